@@ -1,0 +1,3 @@
+from tautau.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Records, tools, tasks, messages and environments. Nothing here touches the network."""

@@ -1,0 +1,76 @@
+"""A domain: policy, tools, records and tasks."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from tautau.errors import unknown
+from tautau.files import adapter
+from tautau.world.data import digest
+from tautau.world.environment import Environment
+from tautau.world.messages import Side
+from tautau.world.records import Tables
+from tautau.world.script import Phrasebook, Script
+from tautau.world.tasks import Task
+from tautau.world.tools import Toolkit
+
+
+@dataclass(frozen=True)
+class Samples:
+    """For a builder's kit: made-up records of the same form, and a caller who fits them."""
+
+    tables: Tables
+    script: Script | None = None
+
+
+@dataclass(kw_only=True)
+class Domain:
+    name: str
+    company: str
+    policy: str
+    toolkits: Mapping[Side, Toolkit]
+    tables: Tables
+    all_tasks: Sequence[Task]
+    samples: Callable[[], Samples]
+    splits: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    phrasebook: Phrasebook | None = None  # None where there are no scripted customers
+    customer_guidelines: str | None = None  # the authors' own, for a model customer
+
+    def tasks(self, split: str = "base") -> list[Task]:
+        if split == "base" and split not in self.splits:
+            return list(self.all_tasks)
+        if split not in self.splits:
+            raise unknown(f"split of {self.name}", split, self.splits or ["base"])
+        wanted = set(self.splits[split])
+        return [task for task in self.all_tasks if task.id in wanted]
+
+    def task(self, task_id: str) -> Task:
+        if task_id not in self._by_id:
+            raise unknown(f"task of {self.name}", task_id, self._by_id)
+        return self._by_id[task_id]
+
+    def start(self, task: Task) -> Environment:
+        """A fresh environment for the task. It shares the records until it changes one."""
+        return self.environment(self.tables)
+
+    def environment(self, tables: Tables) -> Environment:
+        return Environment(tables, self.toolkits)
+
+    @cached_property
+    def digest(self) -> str:
+        """Equal digests mean the same policy, records, tasks and gold."""
+        tasks: Any = adapter(list[Task]).dump_python(list(self.all_tasks), mode="json")
+        return digest([self.policy, self.tables, _without_empty(tasks)])
+
+    @cached_property
+    def _by_id(self) -> dict[str, Task]:
+        return {task.id: task for task in self.all_tasks}
+
+
+def _without_empty(value: Any) -> Any:
+    """Drops unset fields, so that a field added later leaves older digests as they were."""
+    if isinstance(value, dict):
+        kept = ((key, _without_empty(item)) for key, item in value.items())
+        return {key: item for key, item in kept if item not in (None, "", [], {}, False)}
+    return [_without_empty(item) for item in value] if isinstance(value, list) else value

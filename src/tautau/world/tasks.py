@@ -1,0 +1,45 @@
+"""A task: one customer's errand, and how to tell whether it went right."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from tautau.world.gold import Gold
+from tautau.world.messages import Side
+from tautau.world.script import Script
+
+
+@dataclass(frozen=True)
+class Action:
+    by: Side
+    name: str
+    arguments: dict[str, Any]
+    compare: tuple[str, ...] | None = None  # the arguments that count; None for those given
+
+
+@dataclass(frozen=True)
+class Criteria:
+    """What the authors of an official task expect."""
+
+    basis: tuple[str, ...]
+    actions: tuple[Action, ...] | None = None
+    communicate: tuple[str, ...] = ()
+    assertions: tuple[str, ...] = ()  # in plain language, for a judge
+
+    @property
+    def needs_judge(self) -> bool:
+        return bool(self.assertions) and "NL_ASSERTION" in self.basis
+
+
+@dataclass(frozen=True)
+class Task:
+    id: str
+    scenario: str  # all that a model customer is told
+
+    # Official tasks
+    criteria: Criteria | None = None
+    source: dict[str, Any] | None = None  # as it stands in the authors' file
+
+    # Generated tasks
+    script: Script | None = None
+    gold: Gold | None = None
+    facts: tuple[str, ...] = ()  # those that the gold rests on

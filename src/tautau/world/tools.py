@@ -1,0 +1,124 @@
+"""Typed tools. A function's signature gives its schema, its checks and its REST operation."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+
+from tautau.errors import TautauError
+from tautau.files import problems
+from tautau.world.data import Json
+from tautau.world.records import Records
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class ToolError(TautauError):
+    """A refusal, which goes back to the caller. Any other exception in a tool is our bug."""
+
+    status, code = 422, "business_rule_violation"
+
+
+class Invalid(ToolError):
+    status, code = 400, "invalid_request"
+
+
+class NotFound(ToolError):
+    status, code = 404, "resource_not_found"
+
+
+class Conflict(ToolError):
+    status, code = 409, "resource_conflict"
+
+
+def about(description: str, **limits: Any) -> Any:
+    """Describes a parameter or a field: `Annotated[int, about("In cents.", ge=0)]`."""
+    return Field(description=description, **limits)
+
+
+def found(record: Json | None, message: str) -> Json:
+    if record is None:
+        raise NotFound(message)
+    return record
+
+
+@dataclass(frozen=True)
+class Tool:
+    function: Callable[..., Any]
+    mutates: bool
+    route: str | None  # "POST /v1/orders/{order_id}/returns"; None keeps it out of the REST API
+    returns: Any  # the result's type, for the contract
+    checked: bool
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def description(self) -> str:
+        return " ".join((self.function.__doc__ or "").split())
+
+    @cached_property
+    def _arguments(self) -> type[BaseModel]:
+        hints = get_type_hints(self.function, include_extras=True)
+        _, *parameters = inspect.signature(self.function).parameters.values()
+        fields: dict[str, Any] = {
+            p.name: (hints[p.name], ... if p.default is p.empty else p.default) for p in parameters
+        }
+        return create_model(self.name, __config__=ConfigDict(extra="forbid"), **fields)
+
+    @cached_property
+    def parameters(self) -> Json:
+        """The JSON Schema of the arguments."""
+        schema = self._arguments.model_json_schema()
+        for part in (schema, *schema["properties"].values()):
+            part.pop("title", None)
+        del schema["additionalProperties"]  # some providers reject the keyword
+        return schema
+
+    def __call__(self, records: Records, arguments: Json) -> Any:
+        try:
+            valid = self._arguments.model_validate(arguments)
+        except ValidationError as error:
+            refusal = Invalid(f"Invalid arguments: {problems(error)}")
+            if self.checked:
+                raise refusal from error
+            # Official tools run on whatever they are given, and the scores depend on it. A crash
+            # on ill-typed arguments is still the caller's mistake.
+            try:
+                return self.function(records, **arguments)
+            except (TypeError, AttributeError, ValueError, LookupError):
+                raise refusal from error
+        return self.function(records, **(dict(valid) if self.checked else arguments))
+
+
+class Toolkit:
+    """One side's tools, in the order declared. Each takes the records, then its arguments."""
+
+    def __init__(self, *, checked: bool = True) -> None:
+        self._tools: dict[str, Tool] = {}
+        self._checked = checked
+
+    def read(self, route: str | None = None, returns: Any = str) -> Callable[[Function], Function]:
+        return self._declare(False, route, returns)
+
+    def write(self, route: str | None = None, returns: Any = str) -> Callable[[Function], Function]:
+        return self._declare(True, route, returns)
+
+    def _declare(
+        self, mutates: bool, route: str | None, returns: Any
+    ) -> Callable[[Function], Function]:
+        def add(function: Function) -> Function:
+            self._tools[function.__name__] = Tool(function, mutates, route, returns, self._checked)
+            return function
+
+        return add
+
+    def get(self, name: str) -> Tool | None:
+        return self._tools.get(name)
+
+    def __iter__(self) -> Iterator[Tool]:
+        return iter(self._tools.values())

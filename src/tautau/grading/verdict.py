@@ -1,0 +1,30 @@
+"""A verdict, and the findings that explain it."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One thing that went wrong."""
+
+    part: str  # DB, TELL, CONDUCT, END, or a part of the official reward
+    subject: str
+    expected: str
+    got: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    official: float | None  # by the original's rules; None on a generated domain
+    strict: float
+    parts: dict[str, float] = field(default_factory=dict)
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def reward(self) -> float:
+        """The headline."""
+        return self.strict if self.official is None else self.official
+
+
+def cut_short(ended: str) -> Finding:
+    return Finding("END", "how the conversation ended", "the customer leaves", ended)

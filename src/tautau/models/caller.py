@@ -1,0 +1,33 @@
+"""A model in one role of one conversation: it notes each call's usage and names each failure."""
+
+from dataclasses import dataclass
+
+from tautau.models.client import Client
+from tautau.models.model import Model, ModelError
+from tautau.world.data import Json
+from tautau.world.transcript import Failed, Failure, Usage
+
+
+def provider_failure(error: ModelError) -> Failure:
+    if error.trouble == "transient":
+        return Failure("provider", str(error))
+    return Failure("provider", str(error), outlook="fatal" if error.trouble == "fatal" else "final")
+
+
+@dataclass(frozen=True)
+class Caller:
+    client: Client
+    model: Model
+    role: str
+    usage: list[Usage]  # the conversation's
+
+    async def ask(self, request: Json) -> Json:
+        """The reply's message. Raises Failed."""
+        try:
+            completion = await self.client.complete(self.model, request, self.role)
+        except ModelError as error:
+            if error.trouble == "overflow" and self.role == "agent":
+                raise Failed(Failure("agent", str(error)), "context_window_exceeded") from error
+            raise Failed(provider_failure(error)) from error
+        self.usage.append(completion.usage)
+        return completion.message

@@ -1,0 +1,44 @@
+"""Where keys come from, and keeping them out of everything that is stored or shown."""
+
+import os
+import re
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+from dotenv import load_dotenv
+
+from tautau.files import read_text
+from tautau.world.data import Json
+
+_SECRET_NAME = re.compile(r"key|secret|password|credential|authorization|headers|token(?!s)", re.I)
+_URL_LOGIN = re.compile(r"(?<=://)[^/@\s]+@")
+_SHORTEST = 8  # shorter values, such as "none" or "1", would blot out ordinary text
+
+
+def load_env(folder: Path) -> None:
+    """Read the nearest `.env` at or above `folder`. The real environment wins."""
+    for parent in (folder, *folder.parents):
+        if (parent / ".env").is_file():
+            load_dotenv(stream=StringIO(read_text(parent / ".env")))
+            return
+
+
+def without_keys(settings: Json) -> Json:
+    """Model settings as they may be stored."""
+    return {
+        name: _URL_LOGIN.sub("", value) if isinstance(value, str) else value
+        for name, value in settings.items()
+        if not (_SECRET_NAME.search(name) and isinstance(value, str | dict))
+    }
+
+
+def redact(text: str, settings: Json) -> str:
+    """Some servers quote the key in their error messages."""
+    values: list[Any] = [v for k, v in {**os.environ, **settings}.items() if _SECRET_NAME.search(k)]
+    values += [part for value in values if isinstance(value, dict) for part in value.values()]
+    for value in values:
+        secret = value.strip().removeprefix("Bearer ") if isinstance(value, str) else ""
+        if len(secret) >= _SHORTEST:
+            text = text.replace(secret, "[key]")
+    return _URL_LOGIN.sub("", text)

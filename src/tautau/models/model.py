@@ -1,0 +1,87 @@
+"""A model's name and settings, and the server and key that they resolve to."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+from urllib.parse import urlsplit
+
+from tautau.errors import InputError, TautauError
+from tautau.world.data import Json
+
+Trouble = Literal["transient", "rejected", "overflow", "fatal"]
+
+# Providers that speak Chat Completions, with their usual address. Others go through LiteLLM.
+DIRECT = {
+    "openai": "https://api.openai.com/v1",
+    "openrouter": "https://openrouter.ai/api/v1",
+    "hosted_vllm": None,
+}
+_OPENAI_NAME = re.compile(r"(ft:)?(gpt-|chatgpt-|o\d)")
+_NOT_SENT = ("api_base", "base_url", "api_key", "extra_headers", "extra_body", "timeout")
+_LITELLM_ONLY = ("num_retries", "drop_params")
+
+
+class ModelError(TautauError):
+    """`transient` may pass; `rejected` and `overflow` doom this request; `fatal` dooms all."""
+
+    def __init__(self, trouble: Trouble, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.trouble, self.retry_after = trouble, retry_after
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    url: str
+    key: str | None = field(repr=False)
+    key_variable: str
+    is_public: bool  # the provider's own server, which always wants a key
+
+    @property
+    def place(self) -> str:
+        """The address without any credentials, for messages."""
+        parts = urlsplit(self.url)
+        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
+@dataclass(frozen=True)
+class Model:
+    """Named as LiteLLM names it. `settings` are sent with every request."""
+
+    name: str
+    settings: Json = field(default_factory=dict, repr=False)
+
+    @property
+    def provider(self) -> str | None:
+        provider, slash, _ = self.name.partition("/")
+        return provider if slash else "openai" if _OPENAI_NAME.match(self.name) else None
+
+    @property
+    def served_name(self) -> str:
+        return self.name.partition("/")[2] or self.name
+
+    @property
+    def wire_settings(self) -> Json:
+        sent = {k: v for k, v in self.settings.items() if k not in _NOT_SENT + _LITELLM_ONLY}
+        return {**sent, **self.settings.get("extra_body", {})}
+
+    def endpoint(self) -> Endpoint | None:
+        """Where to send its requests, or None if they go through LiteLLM."""
+        if self.provider not in DIRECT:
+            return None
+        prefix, public = self.provider.upper(), DIRECT[self.provider]
+        url = (
+            self.settings.get("api_base")
+            or self.settings.get("base_url")
+            or os.environ.get(f"{prefix}_BASE_URL")
+            or os.environ.get(f"{prefix}_API_BASE")
+            or public
+        )
+        if not isinstance(url, str) or not re.match(r"https?://[^/\s]", url.strip(), re.I):
+            raise InputError(
+                f"{self.name} needs a server address that starts with http:// or https://. "
+                f"Set {prefix}_BASE_URL, or api_base in the model's arguments."
+            )
+        url, variable = url.strip().rstrip("/"), f"{prefix}_API_KEY"
+        key = str(self.settings.get("api_key", os.environ.get(variable)) or "").strip()
+        return Endpoint(url, key or None, variable, url == public)

@@ -1,0 +1,32 @@
+"""Running opaque jobs, a few at a time."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from typing import TypeVar
+
+Job = TypeVar("Job")
+
+
+async def run_all(
+    jobs: Iterable[Job], work: Callable[[Job], Awaitable[bool]], concurrency: int
+) -> None:
+    """Work through the jobs in order. Once one returns False, no other starts; those under way
+    finish, since they are paid for."""
+    waiting, going = iter(jobs), True
+
+    async def worker() -> None:
+        nonlocal going
+        for job in waiting:
+            if not going:
+                return
+            if not await work(job):
+                going = False
+            await asyncio.sleep(0)  # jobs that never wait would otherwise hold off Ctrl-C
+
+    workers = [asyncio.create_task(worker()) for _ in range(concurrency)]
+    try:
+        await asyncio.gather(*workers)
+    finally:
+        for task in workers:
+            task.cancel()
+        await asyncio.gather(*workers, return_exceptions=True)

@@ -1,0 +1,208 @@
+"""The run store: one SQLite file that holds a run's settings, tasks and conversations."""
+
+import fcntl
+import json
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from tautau.errors import InputError
+from tautau.files import adapter
+from tautau.grading.verdict import Verdict
+from tautau.world.tasks import Task
+from tautau.world.transcript import Failure, Transcript, Usage
+
+FILE = "run.db"
+VERSION = 1
+_APPLICATION = 0x74617574  # "taut"
+
+_SCHEMA = f"""
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {VERSION};
+CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE tasks (position INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, task TEXT NOT NULL);
+CREATE TABLE attempts (
+    id INTEGER PRIMARY KEY,
+    task_id TEXT NOT NULL REFERENCES tasks (id),
+    trial INTEGER NOT NULL,
+    summary TEXT NOT NULL,
+    transcript TEXT NOT NULL
+);
+CREATE TABLE spending (id INTEGER PRIMARY KEY, usage TEXT NOT NULL);
+CREATE INDEX attempts_by_trial ON attempts (task_id, trial);
+"""
+
+
+@dataclass(slots=True)
+class Attempt:
+    """One try at one trial of a task, without its messages. The latest is the one that counts."""
+
+    task_id: str
+    trial: int
+    ended: str
+    failure: Failure | None
+    usage: list[Usage]  # the judge's too
+    unread_turns: int
+    verdict: Verdict | None = None
+    grading_failure: Failure | None = None
+    id: int = 0
+
+    @property
+    def gradable(self) -> bool:
+        return self.failure is None or self.failure.owner == "agent"
+
+
+class Store:
+    def __init__(self, folder: Path, connection: sqlite3.Connection, lock: int | None) -> None:
+        self.folder, self._db, self._lock = folder, connection, lock
+
+    @classmethod
+    def create(cls, folder: Path, tasks: Sequence[Task], **about: Any) -> Self:
+        require_free(folder)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            # Only its owner may read it: it holds the gold, and perhaps a private seed.
+            os.close(os.open(folder / FILE, os.O_CREAT | os.O_EXCL, 0o600))
+        except OSError as error:
+            raise InputError(f"{folder}: cannot make a run there: {error.strerror}") from error
+        store = cls(folder, _connect(folder, "rw"), _lock(folder))
+        with store._db:
+            store._db.executescript(f"BEGIN; {_SCHEMA}")
+            rows = ((task.id, _dump(Task, task)) for task in tasks)
+            store._db.executemany("INSERT INTO tasks (id, task) VALUES (?, ?)", rows)
+            notes = ((key, json.dumps(value)) for key, value in about.items())
+            store._db.executemany("INSERT INTO about VALUES (?, ?)", notes)
+        return store
+
+    @classmethod
+    def open(cls, folder: Path, *, write: bool = False) -> Self:
+        if folder.name == FILE:
+            folder = folder.parent
+        if not (folder / FILE).is_file():
+            raise InputError(f"{folder} is not a run: it has no {FILE}.")
+        try:
+            connection = _connect(folder, "rw" if write or os.access(folder, os.W_OK) else "ro")
+            marks = "SELECT * FROM pragma_application_id, pragma_user_version"
+            application, version = connection.execute(marks).fetchone()
+        except sqlite3.DatabaseError as error:
+            raise InputError(f"{folder / FILE} cannot be read: {error}") from error
+        if application != _APPLICATION or version > VERSION:
+            connection.close()
+            newer = f"has format {version}, and this tautau reads up to {VERSION}. Upgrade it"
+            cause = newer if application == _APPLICATION else "is not a tautau run"
+            raise InputError(f"{folder / FILE} {cause}.")
+        return cls(folder, connection, _lock(folder) if write else None)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._db.close()
+        if self._lock is not None:
+            os.close(self._lock)
+
+    def about(self, key: str) -> Any:
+        """What was noted under this key, or None."""
+        row = self._db.execute("SELECT value FROM about WHERE key = ?", (key,)).fetchone()
+        return row and json.loads(row[0])
+
+    def note(self, key: str, value: Any) -> None:
+        with self._db:
+            self._db.execute("REPLACE INTO about VALUES (?, ?)", (key, json.dumps(value)))
+
+    def spend(self, usage: Usage) -> None:
+        """Note a model call that is part of no stored conversation, such as a builder's."""
+        with self._db:
+            self._db.execute("INSERT INTO spending VALUES (NULL, ?)", (_dump(Usage, usage),))
+
+    def spending(self) -> list[Usage]:
+        return [_load(Usage, text) for (text,) in self._db.execute("SELECT usage FROM spending")]
+
+    def discard(self) -> None:
+        """Take back a run that turned out not to be able to start."""
+        self._db.close()
+        (self.folder / FILE).unlink()
+
+    def tasks(self) -> list[Task]:
+        rows = self._db.execute("SELECT task FROM tasks ORDER BY position")
+        return [_load(Task, text) for (text,) in rows]
+
+    def task_ids(self) -> list[str]:
+        return [name for (name,) in self._db.execute("SELECT id FROM tasks ORDER BY position")]
+
+    def add(self, transcript: Transcript) -> Attempt:
+        """Keep a conversation, as yet ungraded."""
+        unread = sum("unread" in message.notes for message in transcript.messages)
+        task_id, trial, usage = transcript.task_id, transcript.trial, list(transcript.usage)
+        attempt = Attempt(task_id, trial, transcript.ended, transcript.failure, usage, unread)
+        with self._db:
+            row = (task_id, trial, _dump(Attempt, attempt), _dump(Transcript, transcript))
+            cursor = self._db.execute("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?)", row)
+        attempt.id = cursor.lastrowid or 0
+        return attempt
+
+    def update(self, attempt: Attempt) -> None:
+        with self._db:
+            row = (_dump(Attempt, attempt), attempt.id)
+            self._db.execute("UPDATE attempts SET summary = ? WHERE id = ?", row)
+
+    def attempts(self) -> Iterator[Attempt]:
+        """Every attempt, oldest first."""
+        for number, text in self._db.execute("SELECT id, summary FROM attempts ORDER BY id"):
+            attempt: Attempt = _load(Attempt, text)
+            attempt.id = number
+            yield attempt
+
+    def latest(self) -> dict[tuple[str, int], Attempt]:
+        return {(attempt.task_id, attempt.trial): attempt for attempt in self.attempts()}
+
+    def transcript(self, attempt: Attempt) -> Transcript:
+        query = "SELECT transcript FROM attempts WHERE id = ?"
+        transcript: Transcript = _load(
+            Transcript, *self._db.execute(query, (attempt.id,)).fetchone()
+        )
+        return transcript
+
+
+def require_free(folder: Path) -> None:
+    if (folder / FILE).exists():
+        raise InputError(
+            f"{folder} already holds a run. Choose another --out, or finish that one with "
+            f"`tautau resume {folder}`."
+        )
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} exists and is not an empty folder. Choose another.")
+
+
+def _connect(folder: Path, mode: str) -> sqlite3.Connection:
+    # On a read-only disk SQLite cannot make the files that it shares with a writer.
+    query = "mode=rw" if mode == "rw" else "mode=ro&immutable=1"
+    connection = sqlite3.connect(f"{(folder / FILE).resolve().as_uri()}?{query}", uri=True)
+    if mode == "rw":
+        # A commit then survives the death of the process without waiting for the disk.
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA synchronous = NORMAL")
+    return connection
+
+
+def _lock(folder: Path) -> int:
+    """One writer at a time, or trials would be paid for twice. The lock dies with its process."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        raise InputError(f"{folder} is in use by another tautau process.") from None
+    return descriptor
+
+
+def _dump(kind: type, value: object) -> str:
+    # json, not pydantic's encoder: a model's text may hold a lone surrogate, and it must be kept.
+    return json.dumps(adapter(kind).dump_python(value, exclude_defaults=True))
+
+
+def _load(kind: type, text: str) -> Any:
+    return adapter(kind).validate_python(json.loads(text))

@@ -1,0 +1,1 @@
+"""The official domains and the generated ones."""

@@ -1,0 +1,1 @@
+"""Businesses: each is a program that a seed turns into a domain."""

@@ -1,0 +1,19 @@
+"""The shop, as the framework takes it."""
+
+from tautau.domains.generated.shop import scenes
+from tautau.domains.generated.shop.probes import PROBES
+from tautau.domains.generated.shop.rulebook import book
+from tautau.domains.generated.shop.tools import tools
+from tautau.policy.business import Business
+
+BUSINESS = Business(
+    name="shop",
+    version=1,
+    rulebook=book.RULEBOOK,
+    rulebook_module=book.__name__,
+    toolkits={"agent": tools},
+    probes=PROBES,
+    company=scenes.company,
+    caller=scenes.caller,
+    errand=scenes.errand,
+)

@@ -1,0 +1,1 @@
+"""The τ-bench family's domains, frozen, on their authors' data."""

@@ -1,0 +1,48 @@
+"""Domains by name. Each is imported only when it is asked for."""
+
+import re
+import secrets
+from importlib import import_module
+from pathlib import Path
+
+from tautau.errors import InputError, unknown
+from tautau.world.domain import Domain
+
+OFFICIAL = {"retail": "τ-bench's retailer, on its authors' data"}
+BUSINESSES = {"shop": "an online retailer, drawn from a seed: shop@7, shop@private"}
+PRIVATE = "private"
+_SEED = re.compile(r"\d{1,40}|private(-[0-9a-f]{32})?")
+
+
+def pin(name: str) -> str:
+    """The name that loads this same domain again. It holds the secret of a private seed."""
+    kind, at, seed = (part.strip() for part in name.lower().partition("@"))
+    if kind in OFFICIAL:
+        if at:
+            raise InputError(f"{kind} is an official domain and takes no seed. Write {kind}.")
+        return kind
+    if kind not in BUSINESSES:
+        raise unknown("domain", kind, [*OFFICIAL, *BUSINESSES])
+    if not _SEED.fullmatch(seed):
+        raise InputError(
+            f"{name!r} needs a seed: a whole number, as in {kind}@7, or {kind}@{PRIVATE}."
+        )
+    if seed == PRIVATE:
+        return f"{kind}@{PRIVATE}-{secrets.token_hex(16)}"
+    return f"{kind}@{int(seed) if seed.isdigit() else seed}"
+
+
+def load_domain(name: str, *, data_dir: str | Path | None = None, solo: bool = False) -> Domain:
+    """An official domain (`retail`), or a business at a seed (`shop@7`, `shop@private`)."""
+    kind, _, seed = pin(name).partition("@")
+    if solo:
+        raise InputError(f"{kind} has no solo mode.")
+    domain: Domain
+    if kind in OFFICIAL:
+        domain = import_module(f"tautau.domains.official.{kind}.domain").load(data_dir)
+    else:
+        from tautau.domains.generated.domain import generate
+
+        business = import_module(f"tautau.domains.generated.{kind}.business").BUSINESS
+        domain = generate(business, seed, f"{kind}@{PRIVATE if PRIVATE in seed else seed}")
+    return domain

@@ -1,0 +1,1 @@
+"""An agent on a domain's tasks: converse, store, grade, report."""

@@ -1,0 +1,59 @@
+"""A conversation and its findings as plain text."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+
+from tautau.grading.verdict import Finding
+from tautau.runs.store import Attempt
+from tautau.world.messages import Message
+from tautau.world.transcript import Transcript
+
+RESULT_WIDTH = 86
+
+
+def attempt_lines(attempt: Attempt, transcript: Transcript) -> Iterator[str]:
+    verdict = attempt.verdict
+    reward = f"reward {verdict.reward:g}" if verdict else "ungraded"
+    yield from (f"Task {attempt.task_id}, trial {attempt.trial}: {reward}", "")
+    yield from (*conversation_lines(transcript), "")
+    if attempt.grading_failure:
+        yield f"Grading failed: {attempt.grading_failure.message}"
+    if verdict:
+        yield from finding_lines(verdict.findings)
+
+
+def conversation_lines(transcript: Transcript) -> Iterator[str]:
+    for message in transcript.messages:
+        yield from _message_lines(message)
+    if transcript.ended != "user_stop":
+        yield f"Ended: {transcript.ended}"
+    if failure := transcript.failure:
+        yield f"Failure of the {failure.owner}: {failure.message}"
+        yield from _indented(failure.detail.splitlines())
+    if transcript.output:
+        yield "The agent printed:"
+        yield from _indented(transcript.output.splitlines())
+
+
+def finding_lines(findings: Sequence[Finding]) -> Iterator[str]:
+    for finding in findings:
+        yield f"{finding.part}  {finding.subject}"
+        yield f"  - expected  {finding.expected}"
+        yield f"  + got       {finding.got}"
+
+
+def _message_lines(message: Message) -> Iterator[str]:
+    speaker = "customer" if message.by == "user" else "agent"
+    if message.answers is not None:
+        cut = len(message.text) > RESULT_WIDTH
+        yield f"{'':10}<- {message.text[:RESULT_WIDTH] + ' ...' if cut else message.text}"
+        return
+    for number, line in enumerate(message.text.splitlines()):
+        yield f"{'' if number else speaker:10}{line}"
+    for call in message.calls:
+        arguments = call.unparsed or json.dumps(call.arguments, ensure_ascii=False)
+        yield f"{speaker:10}-> {call.name} {arguments}"
+
+
+def _indented(lines: Iterable[str]) -> Iterator[str]:
+    return (f"    {line}" for line in lines)

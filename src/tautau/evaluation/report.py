@@ -1,0 +1,130 @@
+"""A run's figures, from its store alone."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+from typing import Any
+
+from tautau.runs.stats import mean_interval, pass_hat_k, succeeded
+from tautau.runs.store import Attempt, Store
+from tautau.world.data import Json
+from tautau.world.transcript import OWNERS, Usage
+
+VERSION = 1
+
+
+def penalty_for(mean_credits: float, budget: float) -> float:
+    return max(0.0, mean_credits / budget - 1)
+
+
+def report(store: Store) -> Json:
+    """docs/runs.md describes each field. What does not apply is None."""
+    settings, engagement = store.about("settings"), store.about("engagement")
+    attempts = list(store.attempts())
+    final = list({(attempt.task_id, attempt.trial): attempt for attempt in attempts}.values())
+    graded = [attempt for attempt in final if attempt.verdict]
+    planned = len(store.task_ids()) * settings["num_trials"]
+    credits = fmean(map(_credits, graded)) if engagement and graded else None
+    budget = engagement and engagement["budget"]
+    penalty = penalty_for(credits, budget) if budget and credits is not None else None
+    failures = [f for a in final if (f := a.grading_failure or a.failure)]
+    owners = Counter(failure.owner for failure in failures)
+    build = store.about("build")
+    spent = store.spending()
+    spent += (usage for attempt in attempts for usage in attempt.usage)
+    return {
+        "version": VERSION,
+        "run": str(store.folder),
+        "kind": store.about("kind"),
+        "domain": store.about("domain")["name"],
+        "digest": store.about("domain")["digest"],
+        "customers": "model" if settings["user_llm"] else "scripted",
+        "user_llm": settings["user_llm"],
+        "agent_llm": settings["agent_llm"],
+        "build": build,
+        "sandbox": store.about("sandbox"),
+        **_scores(graded, planned, penalty or 0.0),
+        "penalty": penalty,
+        "mean_credits": credits,
+        "budget": budget,
+        "suspects": None,
+        "rounds": None,
+        "conversations": {
+            "planned": planned,
+            "graded": len(graded),
+            "passed": sum(succeeded(a.verdict.reward) for a in graded if a.verdict),
+            "retried": len(attempts) - len(final),
+            "failures": {owner: owners[owner] for owner in OWNERS},
+            "ended": dict(Counter(attempt.ended for attempt in final).most_common()),
+            "unread_turns": None if settings["user_llm"] else sum(a.unread_turns for a in final),
+        },
+        "failed_checks": _failed_checks(graded),
+        "failure_messages": [
+            {"owner": owner, "message": message, "count": count}
+            for (owner, message), count in Counter(
+                (f.owner, f.message) for f in failures
+            ).most_common(5)
+        ],
+        "usage": _usage(spent),
+        "stopped": store.about("stopped"),
+    }
+
+
+def _credits(attempt: Attempt) -> float:
+    return math.fsum(usage.credits or 0.0 for usage in attempt.usage)
+
+
+def _scores(graded: Sequence[Attempt], planned: int, penalty: float) -> Json:
+    names = ("score", "strict_score", "mean_reward", "interval", "bounds")
+    if not graded:
+        return dict.fromkeys((*names, "pass_hat_k", "pass_hat_k_intervals"))
+    by_task: dict[str, list[float]] = {}
+    verdicts = [(attempt.task_id, attempt.verdict) for attempt in graded if attempt.verdict]
+    for task_id, verdict in verdicts:
+        by_task.setdefault(task_id, []).append(verdict.reward)
+    rewards = list(by_task.values())
+    earned = math.fsum(map(math.fsum, rewards))
+    passes = {str(k): pass_hat_k(rewards, k) for k in range(1, min(map(len, rewards)) + 1)}
+
+    def net(reward: float) -> float:
+        return max(0.0, reward - penalty)
+
+    return {
+        "score": net(earned / len(graded)),
+        "strict_score": net(fmean(verdict.strict for _, verdict in verdicts)),
+        "mean_reward": earned / len(graded),
+        "interval": [net(end) for end in mean_interval(rewards)],
+        # With the ungraded conversations all as 0, and all as 1.
+        "bounds": [net(earned / planned), net((earned + planned - len(graded)) / planned)],
+        "pass_hat_k": {k: chance for k, (chance, _) in passes.items()},
+        "pass_hat_k_intervals": {k: list(interval) for k, (_, interval) in passes.items()},
+    }
+
+
+def _failed_checks(graded: Iterable[Attempt]) -> dict[str, int]:
+    """How many conversations failed each kind of check."""
+    verdicts = (attempt.verdict for attempt in graded if attempt.verdict)
+    parts = (sorted({finding.part for finding in verdict.findings}) for verdict in verdicts)
+    return dict(Counter(part for failed in parts for part in failed).most_common())
+
+
+def _usage(spent: Iterable[Usage]) -> Json:
+    by_role: dict[str, list[Usage]] = {}
+    for usage in spent:
+        by_role.setdefault(usage.role, []).append(usage)
+    return {
+        role: {
+            "calls": len(calls),
+            "input_tokens": _total(usage.input_tokens for usage in calls),
+            "output_tokens": _total(usage.output_tokens for usage in calls),
+            "cost": _total(usage.cost for usage in calls),
+        }
+        for role, calls in by_role.items()
+    }
+
+
+def _total(amounts: Iterable[float | None]) -> Any:
+    """Unknown if any part is."""
+    listed = list(amounts)
+    return None if None in listed else sum(amount or 0 for amount in listed)

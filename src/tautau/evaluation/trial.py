@@ -1,0 +1,86 @@
+"""One conversation, from a fresh environment to its transcript."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass, field
+
+from tautau.dialogue.conversation import Conversation, Player
+from tautau.dialogue.model_players import model_agent, model_customer
+from tautau.dialogue.scripted import ScriptedCustomer
+from tautau.evaluation.settings import Settings
+from tautau.models.caller import Caller
+from tautau.models.client import Client
+from tautau.models.model import Model
+from tautau.world.domain import Domain
+from tautau.world.script import WRAP_UPS
+from tautau.world.tasks import Task
+from tautau.world.transcript import Failed, Failure, Transcript, Usage
+
+
+@dataclass
+class Trial:
+    domain: Domain
+    client: Client
+    conversation: Conversation
+    seed: int
+    usage: list[Usage] = field(default_factory=list)
+    output: str = ""
+    started: float = field(default_factory=time.time)
+
+    def caller(self, model: Model, role: str) -> Caller:
+        return Caller(self.client, model, role, self.usage)
+
+    def customer(self, task: Task, settings: Settings) -> Player:
+        env = self.conversation.env
+        if model := settings.customer:
+            caller, guidelines = self.caller(model, "customer"), self.domain.customer_guidelines
+            return model_customer(caller, guidelines, task.scenario, env.tools("user"), self.seed)
+        assert task.script is not None and self.domain.phrasebook is not None
+        return ScriptedCustomer(
+            task.script,
+            self.domain.phrasebook,
+            settled=lambda intent: env.records.get(WRAP_UPS, intent) is not None,
+            plain=settings.plain,
+        )
+
+    async def hold(self, agent: "Agent", customer: Player) -> None:
+        """Hold the conversation. However it ends, even by cancellation, `transcript` is whole."""
+        try:
+            async with agent(self) as player:
+                await self.conversation.run({"agent": player, "user": customer})
+        except asyncio.CancelledError:
+            self.conversation.fail(Failed(Failure("harness", "the run was interrupted")))
+            raise
+        except Exception as error:
+            self.conversation.fail(error)
+
+    def transcript(self, task_id: str, number: int) -> Transcript:
+        conversation = self.conversation
+        assert conversation.ended is not None
+        return Transcript(
+            task_id,
+            number,
+            conversation.messages,
+            conversation.ended,
+            changes=conversation.env.records.changes(),
+            failure=conversation.failure,
+            usage=self.usage,
+            output=self.output,
+            started=self.started,
+            seconds=time.time() - self.started,
+        )
+
+
+Agent = Callable[[Trial], AbstractAsyncContextManager[Player]]
+"""Seats an agent in a trial, and clears up after it. It is given no task, and so no gold."""
+
+
+def function_calling(model: Model) -> Agent:
+    @asynccontextmanager
+    async def seat(trial: Trial) -> AsyncIterator[Player]:
+        tools = trial.conversation.env.tools("agent")
+        yield model_agent(trial.caller(model, "agent"), trial.domain.policy, tools, trial.seed)
+
+    return seat

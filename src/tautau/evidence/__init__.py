@@ -1,0 +1,1 @@
+"""Facts written out as a business's files, and read back."""

@@ -1,0 +1,1 @@
+"""Facts, rulebooks, and the tasks that derive from them."""

@@ -1,0 +1,49 @@
+"""A business in words: the handbook states its facts; the desk guide holds at every seed."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tautau.policy.rules import Intent, Rulebook
+
+CONDUCT = """\
+## On every contact
+
+- **Wrap-up.** Close each request with `wrap_up`, as soon as it is settled and before you give the
+  customer your answer: its intent, the outcome, and a reason code if it was `refused` or
+  `handed_off`. A request that the customer takes back is `withdrawn`, and nothing else is written
+  for it. A later wrap-up for the same intent replaces the earlier one.
+- **Reason codes** are listed under each request in the order of checking: the first that applies
+  is the one to file. A listed code may stand for a rule that this company does not have.
+- **Identity.** Until `verify_identity` has confirmed details that the caller gave you, change
+  nothing and say nothing from the account: no order, item, amount, date or address. You may read
+  the records before that.
+- **Consent.** Before a write with any amount other than zero (an argument named `..._cents`), tell
+  the customer that exact amount in dollars, such as $12.50, and wait for their answer. They may
+  agree, withdraw, or change a detail; after a change, quote again.
+- **Telling.** Give a number, date or id in figures, in full, in a sentence of its own kind: "by
+  2027-03-05" or "by March 5, 2027". Three or more values in a row, or a spread of guesses, tell
+  the customer nothing.
+- **The records win.** Customers misremember, and some push for exceptions. Make none.
+- The system checks that a write is possible, never that it is allowed or rightly priced.
+"""
+
+
+def handbook(company: str, rulebook: Rulebook, values: Mapping[str, Any]) -> str:
+    parts = [f"# {company}: customer care handbook"]
+    for section in rulebook.sections:
+        rules = "\n".join(f"- {fact.statement(values[fact.id])}" for fact in section.facts)
+        parts += filter(None, (f"## {section.title}", section.standing.strip(), rules))
+    return "\n\n".join(parts) + "\n"
+
+
+def desk_guide(rulebook: Rulebook) -> str:
+    parts = ["# Desk guide", rulebook.guide.strip(), CONDUCT.strip(), "## Requests"]
+    parts += (_request(intent) for intent in rulebook.intents.values())
+    return "\n\n".join(parts) + "\n"
+
+
+def _request(intent: Intent) -> str:
+    details = ", ".join(f"`{name}`" for name in intent.details) or "nothing more"
+    parts = [f"### {intent.name}", f'"{intent.wishes[0]}" The customer can tell you {details}.']
+    reasons = (f"{n}. `{code}`: {text}" for n, (code, text) in enumerate(intent.reasons.items(), 1))
+    return "\n\n".join(filter(None, (*parts, intent.procedure.strip(), "\n".join(reasons))))

@@ -1,0 +1,167 @@
+"""Commands for engagements: kit, build, score and the demo."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Exit, Option
+
+import tautau
+from tautau.cli import options as o
+from tautau.cli.looking import conclude, conversation_lines, figures_of
+from tautau.cli.printing import figure, show, table
+
+if TYPE_CHECKING:
+    from tautau.engagement.engagement import Engagement
+    from tautau.evaluation.settings import Settings
+
+CONCURRENCY = 8
+
+
+def _engagement(flags: dict[str, Any]) -> "tuple[Engagement, Settings]":
+    from tautau.engagement.engagement import Engagement, resolve
+
+    levers = {k: flags.get(k) for k in Engagement.model_fields if k not in ("version", "domain")}
+    engagement, data_dir = resolve(flags["name"], **levers)
+    return engagement, o.settings_from(flags, engagement.domain, data_dir=data_dir)
+
+
+def kit(
+    name: o.EngagementName,
+    folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
+    data_dir: o.DataDir = None,
+    evidence: o.Evidence = None,
+    menu: o.MenuFile = None,
+    budget: o.Budget = None,
+    user_llm: o.UserLlm = None,
+    plain: o.Plain = False,
+) -> None:
+    """Write an engagement's kit, to look at or to build from by hand."""
+    engagement, settings = _engagement(dict(locals()))
+    from tautau.engagement.kit import lay_out
+
+    domain = tautau.load_domain(settings.domain, data_dir=settings.data_dir)
+    lay_out(folder, engagement, domain, domain.samples(), settings)
+    print(f"The kit is in {folder}. Start with its README.md.")
+    if name.lower().endswith("@private"):
+        print("Its seed is not kept. To be scored on one, use `build --builder external`.")
+
+
+def build(
+    name: o.EngagementName,
+    builder: Annotated[str, Option(help="See `tautau list builders`.")],
+    out: o.Out = None,
+    data_dir: o.DataDir = None,
+    as_json: o.AsJson = False,
+    builder_args: Annotated[
+        str | None, o.flag("Builder", "Its own settings.", metavar="JSON")
+    ] = None,
+    builder_llm: Annotated[str | None, o.flag("Builder", "The model that drives it.")] = None,
+    builder_llm_args: Annotated[
+        str | None, o.flag("Builder", "That model's settings.", metavar="JSON")
+    ] = None,
+    build_seconds: Annotated[float, o.flag("Builder", "Its time limit.")] = 28800,
+    evidence: o.Evidence = None,
+    menu: o.MenuFile = None,
+    budget: o.Budget = None,
+    task_split_name: o.Split = "base",
+    task_ids: o.TaskIds = None,
+    num_tasks: o.NumTasks = None,
+    num_trials: o.NumTrials = 1,
+    seed: o.Seed = 300,
+    user_llm: o.UserLlm = None,
+    user_llm_args: o.LlmArgs = None,
+    judge_llm: o.JudgeLlm = None,
+    judge_llm_args: o.LlmArgs = None,
+    scripted: Annotated[
+        bool, o.flag("Models", "Score a paid build with scripted customers.", "--scripted")
+    ] = False,
+    plain: o.Plain = False,
+    sandbox: o.SandboxName = "auto",
+    turn_seconds: o.TurnSeconds = 60,
+    max_steps: o.MaxSteps = 200,
+    timeout: o.Timeout = None,
+    max_retries: o.MaxRetries = 3,
+    retry_delay: o.RetryDelay = 1.0,
+    max_concurrency: o.Concurrency = CONCURRENCY,
+) -> None:
+    """Give a builder the kit, let it build an agent, and score that agent under seal."""
+    conclude(_build(dict(locals())), as_json)
+
+
+def _build(flags: dict[str, Any]) -> Path:
+    from tautau.cli.progress import watch
+    from tautau.engagement.build import Order, build
+    from tautau.engagement.scoring import Seal
+
+    engagement, settings = _engagement(flags)
+    order, seal = o.from_flags(Order, flags), o.from_flags(Seal, flags)
+    return watch(partial(build, engagement, order, settings, seal, flags["out"]))
+
+
+def score(
+    name: o.EngagementName,
+    submission: Annotated[Path, Argument(metavar="SUBMISSION_DIR", help="A folder with agent.py.")],
+    out: o.Out = None,
+    data_dir: o.DataDir = None,
+    as_json: o.AsJson = False,
+    evidence: o.Evidence = None,
+    menu: o.MenuFile = None,
+    budget: o.Budget = None,
+    task_split_name: o.Split = "base",
+    task_ids: o.TaskIds = None,
+    num_tasks: o.NumTasks = None,
+    num_trials: o.NumTrials = 1,
+    seed: o.Seed = 300,
+    user_llm: o.UserLlm = None,
+    user_llm_args: o.LlmArgs = None,
+    judge_llm: o.JudgeLlm = None,
+    judge_llm_args: o.LlmArgs = None,
+    plain: o.Plain = False,
+    sandbox: o.SandboxName = "auto",
+    turn_seconds: o.TurnSeconds = 60,
+    max_steps: o.MaxSteps = 200,
+    timeout: o.Timeout = None,
+    max_retries: o.MaxRetries = 3,
+    retry_delay: o.RetryDelay = 1.0,
+    max_concurrency: o.Concurrency = CONCURRENCY,
+) -> None:
+    """Score a submission under seal."""
+    flags = dict(locals())
+    from tautau.cli.progress import watch
+    from tautau.engagement.scoring import Seal, score
+
+    engagement, settings = _engagement(flags)
+    seal = o.from_flags(Seal, flags)
+    conclude(watch(partial(score, engagement, submission, settings, seal, out)), as_json)
+
+
+def demo(out: o.Out = None, num_tasks: o.NumTasks = None) -> None:
+    """Score three built-in builders on shop@7, and show one failure. It needs no key."""
+    from tautau.engagement.builders.registry import BUILDERS
+    from tautau.evaluation.run import new_folder
+
+    folder = new_folder(out, "demo")
+    rows, whole = [("Builder", "Score", "Passed", "What it is")], True
+    for builder in ("reference", "stranger", "idle"):
+        flags = {"name": "shop@7", "builder": builder, "out": folder / builder, "data_dir": None}
+        figures = figures_of(
+            _build({**flags, "num_tasks": num_tasks, "max_concurrency": CONCURRENCY})
+        )
+        counts, score = figures["conversations"], figures["score"]
+        whole &= counts["graded"] == counts["planned"]
+        passed = f"{counts['passed']}/{counts['planned']}"
+        rows.append(
+            (builder, "none" if score is None else figure(score), passed, BUILDERS[builder].about)
+        )
+    show(
+        [
+            "",
+            "One of the stranger's failures:",
+            "",
+            *conversation_lines(folder / "stranger", "failed"),
+        ]
+    )
+    show(["", "Policy recovery on shop@7, with scripted customers:", "", *table(rows)])
+    show(["", f"Each kit, submission and conversation is kept under {folder}."])
+    raise Exit(0 if whole else 1)

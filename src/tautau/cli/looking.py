@@ -1,0 +1,117 @@
+"""Commands that only look: list, check and report."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+import tautau
+from tautau.cli import options as o
+from tautau.cli.printing import report_lines, show, show_json, table
+from tautau.errors import InputError, unknown
+
+DomainName = Annotated[str, typer.Argument(metavar="DOMAIN", help="Such as shop@7 or retail.")]
+
+
+def version(wanted: bool) -> None:
+    if wanted:
+        print(f"tautau {tautau.__version__}")
+        raise typer.Exit
+
+
+def list_(
+    what: Annotated[str, typer.Argument(help="domains, engagements, builders, facts or tasks.")],
+    domain: Annotated[str | None, typer.Argument(help="For facts and tasks.")] = None,
+    data_dir: o.DataDir = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """List what there is."""
+    from tautau.engagement.catalogue import listing
+
+    entries = listing(what, domain, data_dir)
+    if as_json:
+        show_json(entries)
+    else:
+        show(table([(entry["id"], entry.get("statement") or entry["about"]) for entry in entries]))
+
+
+def check(domain: DomainName, data_dir: o.DataDir = None, as_json: o.AsJson = False) -> None:
+    """Prove that a domain's tasks test every fact, and that its evidence states each."""
+    from tautau.evaluation.check import check
+
+    found = check(tautau.load_domain(domain, data_dir=data_dir))
+    show_json(found) if as_json else show(_check_lines(found))
+    raise typer.Exit(0 if found["ok"] else 1)
+
+
+def _check_lines(found: dict[str, Any]) -> Iterator[str]:
+    rows = [("Domain", found["domain"]), ("Digest", found["digest"])]
+    if found["facts"] is None:
+        calls = found["failing_gold_calls"]
+        writes = [f"{call['task']} ({call['tool']})" for call in calls if call["writes"]]
+        rows += [
+            ("Tasks", str(found["tasks"])),
+            ("Failing gold calls", f"{len(calls)}, of which writes: {', '.join(writes) or 'none'}"),
+            ("An idle agent passes", ", ".join(found["idle_passes"]) or "none"),
+        ]
+    else:
+        tasks = "{tasks} over {intents} intents; {combined_tasks} combined, {refused_tasks} refused"
+        facts = "{facts_tested} of {facts} tested; {rules} are rules, and the rest table entries"
+        rows += [("Facts", facts.format(**found)), ("Tasks", tasks.format(**found))]
+    yield from table(rows)
+    yield from found["problems"]
+    yield "OK" if found["ok"] else "FAILED"
+
+
+def report(
+    run: o.RunFolder,
+    shown: Annotated[
+        str | None,
+        typer.Option(
+            "--show", metavar="TASK|failed", help="A task's conversations, or the first failure."
+        ),
+    ] = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Print a run's score, or one of its conversations with the diff against the gold."""
+    if shown is None:
+        conclude(run, as_json)
+    if as_json:
+        raise InputError("Give --show or --json, and not both.")
+    show(conversation_lines(run, shown))
+
+
+def conclude(run: Path, as_json: bool) -> NoReturn:
+    """Print the report, and exit with 0 only if the work is whole."""
+    figures = figures_of(run)
+    show_json(figures) if as_json else show(report_lines(figures))
+    counts = figures["conversations"]
+    raise typer.Exit(0 if counts["graded"] == counts["planned"] else 1)
+
+
+def figures_of(run: Path) -> dict[str, Any]:
+    from tautau.evaluation.report import report
+    from tautau.runs.store import Store
+
+    with Store.open(run) as store:
+        return report(store)
+
+
+def conversation_lines(run: Path, which: str) -> Iterator[str]:
+    from tautau.evaluation.display import attempt_lines
+    from tautau.runs.store import Store
+
+    with Store.open(run) as store:
+        order = {name: position for position, name in enumerate(store.task_ids())}
+        attempts = sorted(store.latest().values(), key=lambda a: (order[a.task_id], a.trial))
+        if which == "failed":
+            attempts = [a for a in attempts if a.verdict is None or a.verdict.reward < 1][:1]
+        elif which in order:
+            attempts = [attempt for attempt in attempts if attempt.task_id == which]
+        else:
+            raise unknown("task", which, ["failed", *order])
+        for attempt in attempts:
+            yield from attempt_lines(attempt, store.transcript(attempt))
+        if not attempts:
+            yield "No such conversation is in this run."

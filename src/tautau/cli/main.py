@@ -1,0 +1,67 @@
+"""The commands. Each imports its work when it runs, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from tautau.cli import building, looking, running
+from tautau.errors import InputError, TautauError
+
+app = typer.Typer(
+    help="Build customer-service agents from a business's records, and score them under seal.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # rich tracebacks can show local variables, and so keys
+)
+for command in (
+    building.demo,
+    building.build,
+    building.score,
+    building.kit,
+    running.run,
+    running.resume,
+    running.regrade,
+    looking.report,
+    looking.check,
+):
+    app.command()(command)
+app.command("list")(looking.list_)
+
+
+@app.callback()
+def _start(
+    version: bool = typer.Option(
+        False, "--version", help="Print the version.", is_eager=True, callback=looking.version
+    ),
+) -> None:
+    from pathlib import Path
+
+    from tautau.models.keys import load_env
+
+    load_env(Path.cwd())
+
+
+def spread(argv: list[str], flag: str = "--task-ids") -> list[str]:
+    """tau2 writes `--task-ids 1 2 3`; Click wants the flag before each value."""
+    spread_out: list[str] = []
+    listing = False
+    for word in argv:
+        if word.startswith("-"):
+            listing = word == flag
+        elif listing and spread_out[-1] != flag:
+            spread_out.append(flag)
+        spread_out.append(word)
+    return spread_out
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a model may write what the terminal cannot show
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(spread(sys.argv[1:]), prog_name="tautau")
+    except TautauError as error:
+        from tautau.cli.printing import inert
+
+        print(f"Error: {inert(str(error))}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

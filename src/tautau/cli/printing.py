@@ -1,0 +1,135 @@
+"""Reports for a person to read."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def inert(text: str) -> str:
+    """Text from models and submissions must not drive the terminal."""
+    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+
+
+def show(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(inert(line))
+
+
+def show_json(value: Any) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+
+
+def report_lines(report: dict[str, Any]) -> Iterator[str]:
+    counts = report["conversations"]
+    rows = [("Domain", f"{report['domain']} (digest {report['digest'][:12]})"), *_who(report)]
+    rows += _scores(report)
+    tally = f"{counts['passed']} passed, {counts['graded']} graded, {counts['planned']} planned"
+    rows.append(
+        ("Conversations", tally + f", {counts['retried']} tries redone" * bool(counts["retried"]))
+    )
+    if report["failed_checks"]:
+        rows.append(("Failed checks", _counted(report["failed_checks"])))
+    if set(counts["ended"]) - {"user_stop"}:
+        rows.append(("Endings", _counted(counts["ended"])))
+    if any(counts["failures"].values()):
+        rows.append(("Failures", _counted(counts["failures"])))
+        rows += (
+            ("", f"{f['count']} x {f['owner']}: {_first_line(f['message'])}")
+            for f in report["failure_messages"]
+        )
+    if counts["unread_turns"]:
+        rows.append(
+            (
+                "Unread turns",
+                f"{counts['unread_turns']} that the scripted customer could not make out",
+            )
+        )
+    if report["mean_credits"] is not None and (report["mean_credits"] or report["budget"]):
+        against = (
+            f" of {report['budget']:g}; penalty {report['penalty']:.2f}" if report["budget"] else ""
+        )
+        rows.append(("Credits", f"{report['mean_credits']:.4g} a conversation{against}"))
+    for number, (role, used) in enumerate(report["usage"].items()):
+        rows.append(("" if number else "Models", f"{role}: {_usage(used)}"))
+    if report["stopped"]:
+        rows.append(("Stopped", report["stopped"]))
+    yield from table(rows)
+    if counts["graded"] < counts["planned"]:
+        yield f"\nTo finish it: tautau resume {report['run']}"
+    elif counts["passed"] < counts["graded"]:
+        yield f"\nTo see a failure: tautau report {report['run']} --show failed"
+
+
+def _who(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    if build := report["build"]:
+        model = f" with {build['builder_llm']}" if build["builder_llm"] else ""
+        status = f" with status {build['exit_status']}" if "exit_status" in build else ""
+        unsealed = "" if build["sealed"] else "; built outside the seal"
+        yield "Builder", f"{build['builder']}{model}: {build['ended']}{status}{unsealed}"
+    if report["agent_llm"]:
+        yield "Agent", report["agent_llm"]
+    yield "Customers", report["user_llm"] or "scripted"
+    if report["sandbox"]:
+        yield "Sandbox", "none: not sealed" if report["sandbox"] == "none" else report["sandbox"]
+
+
+def _scores(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    counts = report["conversations"]
+    label = "Score" if report["customers"] == "model" else "Policy recovery"
+    if report["score"] is None:
+        yield label, "none: no conversation was graded"
+        return
+    whole = counts["graded"] == counts["planned"]
+    share = "" if whole else f", on {counts['graded']} of {counts['planned']} graded"
+    yield label, f"{figure(report['score'])} {_interval(report['interval'])}{share}"
+    if not whole:
+        low, high = map(figure, report["bounds"])
+        yield "", f"{low} if the ungraded all fail, {high} if they all pass"
+    if report["penalty"]:
+        yield "Mean reward", f"{figure(report['mean_reward'])} before the penalty"
+    if report["strict_score"] != report["score"]:
+        yield "Strict score", figure(report["strict_score"])
+    if len(report["pass_hat_k"]) > 1:
+        for k, chance in report["pass_hat_k"].items():
+            yield (
+                f"pass^{k}",
+                f"{figure(chance)} {_interval(report['pass_hat_k_intervals'][k])}{share}",
+            )
+
+
+def figure(share: float) -> str:
+    """Two places, but never so rounded that a miss reads as perfect, or a pass as nothing."""
+    text = f"{share:.2f}"
+    return f"{share:.4f}" if text in ("0.00", "1.00") and 1e-9 < share < 1 - 1e-9 else text
+
+
+def _interval(ends: Sequence[float]) -> str:
+    return f"(95%: {ends[0]:.2f} to {ends[1]:.2f})"
+
+
+def _counted(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name} {count}" for name, count in counts.items() if count)
+
+
+def _first_line(text: str) -> str:
+    return text.strip().partition("\n")[0][:200]
+
+
+def _usage(used: dict[str, Any]) -> str:
+    known = used["input_tokens"] is not None
+    tokens = (
+        f"{used['input_tokens']:,} tokens in, {used['output_tokens']:,} out"
+        if known
+        else "tokens unknown"
+    )
+    cost = "cost unknown" if used["cost"] is None else f"${used['cost']:.4f}"
+    return f"{used['calls']:,} calls, {tokens}, {cost}"

@@ -1,0 +1,1 @@
+"""A builder's job: the kit, the ways out of the sandbox, and sealed scoring."""

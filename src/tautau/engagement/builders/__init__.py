@@ -1,0 +1,1 @@
+"""Those who turn a kit into a submission."""

@@ -1,0 +1,153 @@
+"""The kit: the folder that a builder gets. It holds no seed, task, scoring record or key."""
+
+import json
+import shutil
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from tautau.domains.generated.domain import GeneratedDomain
+from tautau.engagement import callbacks, submission, workspace
+from tautau.engagement.client_api import operations
+from tautau.engagement.contract import contract
+from tautau.engagement.engagement import Engagement
+from tautau.engagement.gateway import SETTINGS
+from tautau.errors import InputError
+from tautau.evaluation.settings import Settings
+from tautau.evidence.handbook import write_handbook
+from tautau.files import adapter
+from tautau.policy.manuals import desk_guide
+from tautau.runs.store import require_free
+from tautau.sandbox.base import Job
+from tautau.world.domain import Domain, Samples
+from tautau.world.script import Phrasebook, Script
+
+VERSION = 1
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+def lay_out(
+    folder: Path,
+    engagement: Engagement,
+    domain: Domain,
+    samples: Samples,
+    settings: Settings,
+    turn_seconds: float = submission.TURN_SECONDS,
+) -> None:
+    """The kit appears whole or not at all."""
+    scripted = domain.phrasebook is not None and settings.customer is None
+    customers = "model" if not scripted else "plain" if settings.plain else "scripted"
+    require_free(folder)
+    folder = folder.resolve()
+    partial = folder.with_name(f".{folder.name}.partial")
+    try:
+        partial.mkdir(parents=True)
+        files = _files(engagement, domain, samples, customers, turn_seconds)
+        for name, content in files.items():
+            (partial / name).parent.mkdir(parents=True, exist_ok=True)
+            text = content if isinstance(content, str) else json.dumps(content, indent=1) + "\n"
+            (partial / name).write_text(text, encoding="utf-8")
+        (partial / "kit").chmod(0o755)
+        policy = domain.handbook if isinstance(domain, GeneratedDomain) else domain.policy
+        write_handbook(policy, partial / "evidence")
+        no_cache = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(submission.SDK.host, partial / "sdk/tautau_sdk", ignore=no_cache)
+        _start_repository(partial / "workspace")
+        folder.mkdir(exist_ok=True)  # it may be the very folder that the user is in
+        for entry in partial.iterdir():
+            entry.rename(folder / entry.name)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot write the kit: {error.strerror}") from error
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)
+
+
+def _files(
+    engagement: Engagement, domain: Domain, samples: Samples, customers: str, turn_seconds: float
+) -> dict[str, Any]:
+    generated = isinstance(domain, GeneratedDomain)
+    budget = "There is no budget: credits are counted, and cost you nothing."
+    if engagement.budget is not None:
+        budget = _text("budget.md", budget=f"{engagement.budget:g}").strip()
+    files: dict[str, Any] = {
+        "README.md": _text(
+            "brief.md",
+            company=domain.company,
+            desk_guide=_text("brief-desk-guide.md") if generated else "",
+            customers=_text(f"customers-{customers}.md").strip(),
+            grading=_text(f"grading-{'generated' if generated else 'official'}.md").strip(),
+            budget=budget,
+        ),
+        "sdk/guide.md": _text(
+            "sdk-guide.md",
+            settings=", ".join(f"`{name}`" for name in sorted(SETTINGS - {"messages"})),
+            seconds=f"{turn_seconds:g}",
+            model_calls=submission.CALLS_IN_A_TURN["model"],
+            api_calls=submission.CALLS_IN_A_TURN["API"],
+            longest_reply=f"{submission.LONGEST_REPLY:,}",
+            memory=Job.memory // 2**20,
+            size=workspace.LARGEST // 2**20,
+            most_scenarios=callbacks.MOST_SCENARIOS,
+            most_paid=callbacks.MOST_PAID_SCENARIOS,
+            scripted=_scripted_guide(domain.phrasebook) if domain.phrasebook else "",
+        ),
+        "api/openapi.json": contract(domain.company, operations(domain.toolkits["agent"])),
+        "samples/records.json": samples.tables,
+        "menu.json": {
+            "version": VERSION,
+            "budget": engagement.budget,
+            "models": engagement.menu.public(),
+        },
+        "kit": _text("kit.txt"),
+        "workspace/agent.py": _text("agent.txt"),
+        "workspace/.gitignore": "__pycache__/\n",
+        "workspace/scenarios/example.json": _example(samples.script),
+    }
+    if isinstance(domain, GeneratedDomain):
+        files["desk-guide.md"] = desk_guide(domain.business.rulebook)
+    return files
+
+
+def _text(name: str, **values: object) -> str:
+    return Template((_TEMPLATES / name).read_text(encoding="utf-8")).substitute(values)
+
+
+def _scripted_guide(phrasebook: Phrasebook) -> str:
+    rows = []
+    for detail in phrasebook.details.values():
+        forms = {"text": "text", "number": "a whole number", "money": "whole cents"}
+        choices = None if isinstance(detail.says, str) else ", ".join(f"`{c}`" for c in detail.says)
+        cells = (f"`{detail.name}`", detail.about, choices or forms[detail.form], detail.question)
+        rows.append(f"| {' | '.join(cells)} |")
+    return _text("sdk-scripted.md", details="\n".join(rows))
+
+
+def _example(script: Script | None) -> dict[str, Any]:
+    expect: dict[str, Any] = {"calls": [], "no_calls": [], "tell": []}
+    if script is None:
+        return {"say": ["Hello, I need help with an order."], "expect": expect}
+    return {"script": adapter(Script).dump_python(script, exclude_defaults=True), "expect": expect}
+
+
+def _start_repository(folder: Path) -> None:
+    """Made with dulwich, so that neither git nor the user's git settings are involved."""
+    from dulwich.index import build_index_from_tree, commit_tree
+    from dulwich.objects import Blob, Commit
+    from dulwich.refs import Ref
+    from dulwich.repo import Repo
+
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    with Repo.init(str(folder), default_branch=b"main") as repository:
+        store, entries = repository.object_store, []
+        for path in files:
+            store.add_object(blob := Blob.from_string(path.read_bytes()))
+            entries.append((path.relative_to(folder).as_posix().encode(), blob.id, 0o100644))
+        commit = Commit()
+        commit.tree, commit.message = commit_tree(store, entries), b"Start the workspace\n"
+        commit.author = commit.committer = b"tautau <tautau@example.invalid>"
+        commit.author_time = commit.commit_time = commit.author_timezone = (
+            commit.commit_timezone
+        ) = 0
+        store.add_object(commit)
+        repository.refs[Ref(b"refs/heads/main")] = commit.id
+        build_index_from_tree(str(folder), repository.index_path(), store, commit.tree)

@@ -1,0 +1,138 @@
+"""Sealed scoring of a submission."""
+
+import contextlib
+import os
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import tautau
+from tautau.dialogue.conversation import Player
+from tautau.domains.registry import load_domain
+from tautau.engagement.engagement import Engagement
+from tautau.engagement.submission import TURN_SECONDS, Rig
+from tautau.engagement.workspace import freeze
+from tautau.errors import InputError
+from tautau.evaluation import run as evaluation
+from tautau.evaluation.evaluate import Evaluation, Progress
+from tautau.evaluation.settings import Seconds, Settings
+from tautau.evaluation.trial import Agent, Trial, function_calling
+from tautau.files import validate
+from tautau.models.client import Client
+from tautau.runs.store import Store
+from tautau.sandbox.choose import choose
+from tautau.world.domain import Domain
+from tautau.world.transcript import Failed, Failure
+
+SUBMISSION = "submission"
+
+
+@dataclass(frozen=True)
+class Seal:
+    sandbox: str = "auto"
+    turn_seconds: Seconds = TURN_SECONDS
+
+
+def hidden_paths(folder: Path, settings: Settings) -> list[Path]:
+    """What no sandbox may show: tautau, this run and its neighbours, the data and the keys."""
+    data = settings.data_dir or os.environ.get("TAU2_DATA_DIR")
+    here = Path.cwd()
+    env_files = [path for parent in (here, *here.parents) if (path := parent / ".env").is_file()]
+    return [
+        Path(tautau.__file__).parent,
+        folder,
+        here / "runs",
+        *env_files,
+        *([Path(data)] if data else []),
+    ]
+
+
+def rig_for(
+    engagement: Engagement,
+    domain: Domain,
+    seal: Seal,
+    hidden: list[Path],
+    progress: Progress,
+    own_code: bool = False,
+) -> Rig:
+    sandbox = choose(seal.sandbox, hidden, own_code)
+    if sandbox.name == "none":
+        progress.say("Running without a sandbox: this score is not sealed.")
+    if not own_code and (missing := engagement.menu.without_keys()):
+        needs = "; ".join(f"{len(names)} need {variable}" for variable, names in missing.items())
+        progress.say(
+            f"Warning: some menu models have no key ({needs}). A call to one goes ungraded."
+        )
+    return Rig(domain, engagement.menu, sandbox, seal.turn_seconds)
+
+
+def described(engagement: Engagement, rig: Rig) -> dict[str, object]:
+    """What a run notes of how it is scored."""
+    return {
+        "engagement": engagement.model_dump(mode="json"),
+        "sandbox": rig.sandbox.name,
+        "turn_seconds": rig.turn_seconds,
+    }
+
+
+async def sealed_agent(store: Store, rig: Rig) -> Agent:
+    """The run's submission. If a build left none, its workspace as it stands becomes one."""
+    folder = store.folder / SUBMISSION
+    try:
+        if not folder.exists():
+            freeze(store.folder / "kit" / "workspace", folder)
+    except InputError as error:
+        return partial(_unusable, str(error))
+    await rig.compile(folder)
+    return partial(rig.seat, folder)
+
+
+@contextlib.asynccontextmanager
+async def _unusable(problem: str, trial: Trial) -> AsyncIterator[Player]:
+    raise Failed(Failure("agent", problem))
+    yield
+
+
+async def score(
+    engagement: Engagement,
+    source: Path,
+    settings: Settings,
+    seal: Seal,
+    out: Path | None,
+    progress: Progress,
+) -> Path:
+    if not (source / "agent.py").is_file():
+        inside = next((p for p in (source / "workspace", source / SUBMISSION) if p.is_dir()), None)
+        hint = f" Did you mean {inside}?" if inside else ""
+        raise InputError(f"{source} is not a submission: it has no agent.py.{hint}")
+    folder = evaluation.new_folder(out, settings.domain)
+    domain = load_domain(settings.domain, data_dir=settings.data_dir)
+    rig = rig_for(engagement, domain, seal, hidden_paths(folder, settings), progress)
+    about = described(engagement, rig)
+    async with Client(settings.retry_delay) as client:
+        with await evaluation.begin(folder, "score", domain, settings, client, **about) as store:
+            try:
+                freeze(source, folder / SUBMISSION)
+            except InputError:
+                store.discard()
+                raise
+            progress.say(f"Run: {folder}")
+            agent = await sealed_agent(store, rig)
+            await Evaluation(store, lambda: domain, settings, client, progress).converse(agent)
+    return folder
+
+
+async def resume(store: Store, settings: Settings, progress: Progress) -> None:
+    """Finish any kind of run. An unfinished build is not continued: its workspace is scored."""
+    domain = evaluation.stored_domain(store, settings)
+    if settings.agent:
+        agent = function_calling(settings.agent)
+    else:
+        engagement = validate(Engagement, store.about("engagement"), store.folder)
+        seal = Seal(store.about("sandbox"), store.about("turn_seconds"))
+        rig = rig_for(engagement, domain, seal, hidden_paths(store.folder, settings), progress)
+        agent = await sealed_agent(store, rig)
+    async with Client(settings.retry_delay) as client:
+        await client.check(settings.models(domain, store.tasks()))
+        await Evaluation(store, lambda: domain, settings, client, progress).converse(agent)

@@ -1,0 +1,68 @@
+"""What every sandbox offers."""
+
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from tautau.sandbox.process import Process
+
+# The interpreter itself and not a virtual environment's link to it, so none of our packages load.
+PYTHON = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+MIB = 2**20
+
+
+@dataclass(frozen=True)
+class Mount:
+    host: Path
+    inside: str
+    writable: bool = False
+
+
+@dataclass(frozen=True)
+class Job:
+    argv: Sequence[str]
+    cwd: str
+    mounts: Sequence[Mount]
+    env: Mapping[str, str] = field(default_factory=dict)
+    memory: int = 1024 * MIB  # for each process
+    scratch: int = 256 * MIB  # the size of /tmp, and of any one file
+    processes: int = 256
+    # Runtimes such as Node reserve far more than they use, and need this off.
+    counts_reserved_memory: bool = True
+
+
+class Sandbox(Protocol):
+    name: str
+
+    def place(self, mount: Mount) -> str:
+        """The path at which a job finds the mount."""
+
+    def run(
+        self, job: Job, output: Callable[[bytes], None]
+    ) -> AbstractAsyncContextManager[Process]:
+        """Starts the job. On leaving the context, nothing of it is left running."""
+
+
+def environment(job: Job, scratch: str) -> dict[str, str]:
+    """Nothing is inherited from ours, which holds keys."""
+    path = os.pathsep.join([str(PYTHON.parent), "/usr/local/bin", "/usr/bin", "/bin"])
+    # One arena, since glibc otherwise reserves 64 MiB of the memory limit for each thread.
+    basics = {"PATH": path, "LANG": "C.UTF-8", "MALLOC_ARENA_MAX": "1"}
+    return {**basics, "HOME": scratch, "TMPDIR": scratch, **job.env}
+
+
+def limited(job: Job, count_processes: bool) -> list[str]:
+    """The job's command under hard limits. A shell sets them: `preexec_fn` is slow and unsafe."""
+    memory = "-v" if job.counts_reserved_memory else "-d"
+    limits = [
+        "ulimit -c 0",
+        f"ulimit {memory} {job.memory // 1024}",
+        f"ulimit -f {job.scratch // 512}",
+    ]
+    if count_processes:
+        limits.append(f"ulimit -u {job.processes} || ulimit -p {job.processes}")  # bash, or dash
+    return ["/bin/sh", "-c", f'{{ {"; ".join(limits)}; }} 2>/dev/null; exec "$@"', "sh", *job.argv]

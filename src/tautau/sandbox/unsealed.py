@@ -1,0 +1,23 @@
+"""No sandbox: a clean environment and resource limits, but the host's files and network."""
+
+import contextlib
+import tempfile
+from collections.abc import AsyncIterator, Callable
+
+from tautau.sandbox.base import Job, Mount, environment, limited
+from tautau.sandbox.process import Process, spawn
+
+
+class Unsealed:
+    name = "none"
+
+    def place(self, mount: Mount) -> str:
+        return str(mount.host)
+
+    @contextlib.asynccontextmanager
+    async def run(self, job: Job, output: Callable[[bytes], None]) -> AsyncIterator[Process]:
+        # A cap on processes would count all the user's others too.
+        argv = limited(job, count_processes=False)
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            async with spawn(argv, environment(job, scratch), job.cwd, output) as process:
+                yield process

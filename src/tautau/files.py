@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from tautau.errors import InputError
+from tautau.errors import InputError, unknown
 
 T = TypeVar("T")
 SHOWN_PROBLEMS = 5
@@ -58,19 +58,34 @@ def read_toml(path: Path) -> dict[str, Any]:
 adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
-def problems(error: ValidationError) -> str:
+def problems(error: ValidationError, kind: Any) -> str:
     """Where and why validation failed. Values are left out, since one may be a key."""
-    found = [
-        f"{'.'.join(map(str, problem['loc'])) or 'top level'}: {problem['msg']}"
-        for problem in error.errors()
-    ]
+    found = []
+    for problem in error.errors():
+        cause, place = problem["msg"].removeprefix("Value error, "), problem["loc"]
+        if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+            cause = str(unknown("key", str(place[-1]), _keys_at(kind, place[:-1]))).rstrip(".")
+        found.append(f"{'.'.join(map(str, place)) or 'top level'}: {cause}")
     more = len(found) - SHOWN_PROBLEMS
     return "; ".join(found[:SHOWN_PROBLEMS]) + (f"; and {more} more" if more > 0 else "")
+
+
+def _keys_at(kind: Any, place: tuple[int | str, ...]) -> list[str]:
+    """The keys that the object at this place may have."""
+    schema = root = adapter(kind).json_schema()
+    for step in (*place, None):
+        while "$ref" in schema or "anyOf" in schema:
+            name = schema.get("$ref", "").rpartition("/")[2]
+            schema = root["$defs"][name] if name else schema["anyOf"][0]
+        if step is not None:
+            inner = schema.get("properties", {}).get(step)
+            schema = inner or schema.get("items") or schema.get("additionalProperties") or {}
+    return list(schema.get("properties", ()))
 
 
 def validate(kind: type[T], value: object, source: object) -> T:
     try:
         checked: T = adapter(kind).validate_python(value)
     except ValidationError as error:
-        raise InputError(f"{source}: {problems(error)}") from error
+        raise InputError(f"{source}: {problems(error, kind)}") from error
     return checked

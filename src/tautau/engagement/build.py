@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Awaitable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,6 @@ from tautau.engagement.gateway import Gateway
 from tautau.engagement.host import Refusal, Reply, Request, Service, serve
 from tautau.engagement.kit import lay_out
 from tautau.engagement.scoring import (
-    SUBMISSION,
     Seal,
     described,
     hidden_paths,
@@ -75,12 +74,10 @@ async def build(
     rig = rig_for(engagement, domain, seal, plan.hidden, progress, own_code=builder.is_ours)
     async with Client(settings.retry_delay) as client:
         await client.check([("builder", order.model)] if order.model else [])
-        about = described(engagement, rig)
+        about = described(rig)
         with await begin(folder, "build", domain, settings, client, **about) as store:
             progress.say(f"Run: {folder}")
-            await _Build(store, rig, order, settings, client, progress).run(
-                engagement, builder, arguments
-            )
+            await _Build(store, rig, order, settings, client, progress).run(builder, arguments)
             agent = await sealed_agent(store, rig)
             await Evaluation(store, lambda: domain, settings, client, progress).converse(agent)
     return folder
@@ -109,23 +106,17 @@ class _Build:
     client: Client
     progress: Progress
 
-    async def run(
-        self, engagement: Engagement, builder: Builder[Any], arguments: Arguments
-    ) -> None:
+    async def run(self, builder: Builder[Any], arguments: Arguments) -> None:
         rig, folder, began = self.rig, self.store.folder, time.monotonic()
-        samples, kit = rig.domain.samples(), folder / "kit"
-        lay_out(kit, engagement, rig.domain, samples, self.settings, rig.turn_seconds)
-        calls = Callbacks(
-            rig,
-            samples.tables,
-            self.settings,
-            self.client,
-            kit / "workspace",
-            folder / SUBMISSION,
-            lambda usage: self.store.spend(replace(usage, role="builder's tests")),
-        )
+        calls, kit = Callbacks(rig, self.store, self.settings, self.client), folder / "kit"
+        lay_out(kit, rig.engagement, rig.domain, calls.samples, self.settings, rig.turn_seconds)
         models = Gateway(
-            self.client, rig.menu, "builder", self.store.spend, self._warn, self.order.model
+            self.client,
+            rig.engagement.menu,
+            "builder",
+            self.store.spend,
+            self._warn,
+            self.order.model,
         )
 
         async def until_submitted(request: Request) -> Reply:

@@ -3,7 +3,7 @@
 import asyncio
 import base64
 import tempfile
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,15 +11,14 @@ from tautau.engagement.client_api import ClientApi
 from tautau.engagement.host import Refusal, Reply, Request
 from tautau.engagement.scenarios import Scenario, play, read_scenarios
 from tautau.engagement.submission import Rig
-from tautau.engagement.workspace import freeze
+from tautau.engagement.workspace import SUBMISSION, WORKSPACE, freeze
 from tautau.errors import InputError
 from tautau.evaluation.settings import Settings
 from tautau.files import validate
 from tautau.models.client import Client
 from tautau.runs.schedule import run_all
+from tautau.runs.store import Store
 from tautau.world.data import Json
-from tautau.world.records import Tables
-from tautau.world.transcript import Usage
 
 PREFIX = "/callbacks/"
 MOST_SCENARIOS = 500  # in one call
@@ -27,19 +26,11 @@ MOST_PAID_SCENARIOS = 500  # in one build: those that call a model
 
 
 class Callbacks:
-    def __init__(
-        self,
-        rig: Rig,
-        samples: Tables,
-        settings: Settings,
-        client: Client,
-        workspace: Path,
-        submission: Path,
-        record: Callable[[Usage], None],
-    ) -> None:
-        self._rig, self._samples, self._settings, self._client = rig, samples, settings, client
-        self._workspace, self._submission, self._record = workspace, submission, record
-        self._env = rig.domain.environment(samples)
+    def __init__(self, rig: Rig, store: Store, settings: Settings, client: Client) -> None:
+        self._rig, self._store, self._settings, self._client = rig, store, settings, client
+        self._workspace, self._submission = store.folder / WORKSPACE, store.folder / SUBMISSION
+        self.samples = rig.domain.samples()
+        self._env = rig.domain.environment(self.samples.tables)
         self._testing = asyncio.Lock()
         self._paid = 0
         self.api = ClientApi(
@@ -60,7 +51,7 @@ class Callbacks:
             raise Refusal(400, "invalid_request", message) from None
 
     async def _reset(self, _: Json) -> Json:
-        self._env = self._rig.domain.environment(self._samples)
+        self._env = self._rig.domain.environment(self.samples.tables)
         return {"message": "The sample records are as they were."}
 
     async def _submit(self, _: Json) -> Json:
@@ -85,12 +76,17 @@ class Callbacks:
 
                 async def work(index: int) -> bool:
                     results[index], usage = await play(
-                        scenarios[index], agent, domain, self._samples, self._settings, self._client
+                        scenarios[index],
+                        agent,
+                        domain,
+                        self.samples.tables,
+                        self._settings,
+                        self._client,
                     )
                     self.scenarios_run += 1
                     self._paid += bool(usage)
                     for each in usage:
-                        self._record(each)
+                        self._store.spend(replace(each, role="builder's tests"))
                     return not self.submitted.is_set()
 
                 await run_all(range(len(scenarios)), work, self._settings.max_concurrency)

@@ -142,7 +142,9 @@ async def play(
         "passed": not findings,
         "credits": sum(usage.credits or 0 for usage in transcript.usage),
         "changes": transcript.changes,
-        "report": "\n".join([*conversation_lines(transcript), *finding_lines(findings)]),
+        "report": "\n".join(
+            [*conversation_lines(transcript, width=None), *finding_lines(findings)]
+        ),
     }
     return result, transcript.usage
 

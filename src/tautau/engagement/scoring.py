@@ -12,7 +12,7 @@ from tautau.dialogue.conversation import Player
 from tautau.domains.registry import load_domain
 from tautau.engagement.engagement import Engagement
 from tautau.engagement.submission import TURN_SECONDS, Rig
-from tautau.engagement.workspace import freeze
+from tautau.engagement.workspace import SUBMISSION, WORKSPACE, freeze
 from tautau.errors import InputError
 from tautau.evaluation import run as evaluation
 from tautau.evaluation.evaluate import Evaluation, Progress
@@ -24,8 +24,6 @@ from tautau.runs.store import Store
 from tautau.sandbox.choose import choose
 from tautau.world.domain import Domain
 from tautau.world.transcript import Failed, Failure
-
-SUBMISSION = "submission"
 
 
 @dataclass(frozen=True)
@@ -64,13 +62,13 @@ def rig_for(
         progress.say(
             f"Warning: some menu models have no key ({needs}). A call to one goes ungraded."
         )
-    return Rig(domain, engagement.menu, sandbox, seal.turn_seconds)
+    return Rig(domain, engagement, sandbox, seal.turn_seconds)
 
 
-def described(engagement: Engagement, rig: Rig) -> dict[str, object]:
+def described(rig: Rig) -> dict[str, object]:
     """What a run notes of how it is scored."""
     return {
-        "engagement": engagement.model_dump(mode="json"),
+        "engagement": rig.engagement.model_dump(mode="json"),
         "sandbox": rig.sandbox.name,
         "turn_seconds": rig.turn_seconds,
     }
@@ -81,7 +79,7 @@ async def sealed_agent(store: Store, rig: Rig) -> Agent:
     folder = store.folder / SUBMISSION
     try:
         if not folder.exists():
-            freeze(store.folder / "kit" / "workspace", folder)
+            freeze(store.folder / WORKSPACE, folder)
     except InputError as error:
         return partial(_unusable, str(error))
     await rig.compile(folder)
@@ -109,7 +107,7 @@ async def score(
     folder = evaluation.new_folder(out, settings.domain)
     domain = load_domain(settings.domain, data_dir=settings.data_dir)
     rig = rig_for(engagement, domain, seal, hidden_paths(folder, settings), progress)
-    about = described(engagement, rig)
+    about = described(rig)
     async with Client(settings.retry_delay) as client:
         with await evaluation.begin(folder, "score", domain, settings, client, **about) as store:
             try:

@@ -16,11 +16,11 @@ from tautau.dialogue.conversation import Player
 from tautau.engagement import gateway
 from tautau.engagement.client_api import ClientApi, Operation, operations
 from tautau.engagement.contract import contract
+from tautau.engagement.engagement import Engagement
 from tautau.engagement.gateway import Gateway
 from tautau.engagement.host import Refusal, Reply, Request, Service, serve
-from tautau.engagement.menu import Menu
 from tautau.evaluation.trial import Trial
-from tautau.sandbox.base import PYTHON, Job, Mount, Sandbox
+from tautau.sandbox.base import Job, Mount, Sandbox
 from tautau.sandbox.process import Process
 from tautau.world.data import Json
 from tautau.world.domain import Domain
@@ -43,7 +43,7 @@ class Rig:
     """What it takes to run any submission for an engagement."""
 
     domain: Domain
-    menu: Menu
+    engagement: Engagement
     sandbox: Sandbox
     turn_seconds: float = TURN_SECONDS
 
@@ -58,7 +58,15 @@ class Rig:
     async def compile(self, folder: Path) -> None:
         """Once here, or else every conversation would. Parsing outside code is done sealed too."""
         mount = Mount(folder.resolve(), "/submission", writable=True)
-        argv = [str(PYTHON), "-I", "-S", "-m", "compileall", "-qq", self.sandbox.place(mount)]
+        argv = [
+            self.sandbox.python,
+            "-I",
+            "-S",
+            "-m",
+            "compileall",
+            "-qq",
+            self.sandbox.place(mount),
+        ]
         async with self.sandbox.run(Job(argv, "/", [mount]), lambda _: None) as process:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(process.wait(), self.turn_seconds)
@@ -75,7 +83,16 @@ class Rig:
             async with serve(services, agent.abort) as host:
                 root = Mount(folder.resolve(), "/submission")
                 job = Job(
-                    argv=[str(PYTHON), "-s", "-S", "-P", "-B", "-u", "-m", "tautau_sdk.runner"],
+                    argv=[
+                        self.sandbox.python,
+                        "-s",
+                        "-S",
+                        "-P",
+                        "-B",
+                        "-u",
+                        "-m",
+                        "tautau_sdk.runner",
+                    ],
                     cwd=self.sandbox.place(root),
                     mounts=[root, SDK, host.mount],
                     env={
@@ -97,7 +114,11 @@ class _Sealed:
     def __init__(self, rig: Rig, trial: Trial) -> None:
         self._rig, self._conversation = rig, trial.conversation
         self.gateway = Gateway(
-            trial.client, rig.menu, "agent", trial.usage.append, lambda f: self.abort(Failed(f))
+            trial.client,
+            rig.engagement.menu,
+            "agent",
+            trial.usage.append,
+            lambda f: self.abort(Failed(f)),
         )
         self._aborted: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
         self._calls: Counter[str] = Counter()
@@ -106,7 +127,7 @@ class _Sealed:
     async def start(self, process: Process, address: str) -> None:
         self._process = process
         routes = {o.tool.name: f"{o.method} {o.path}" for o in self._rig.operations}
-        menu, seconds = list(self._rig.menu.models), self._rig.turn_seconds
+        menu, seconds = list(self._rig.engagement.menu.models), self._rig.turn_seconds
         seconds = min(seconds, self._conversation.limits.seconds or seconds)
         self._send(address=address, routes=routes, menu=menu, seconds=seconds)
         try:

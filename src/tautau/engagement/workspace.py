@@ -8,6 +8,7 @@ from pathlib import Path
 from tautau.errors import InputError
 from tautau.runs.store import FILE as RUN_FILE
 
+SUBMISSION, WORKSPACE = "submission", "kit/workspace"  # within a run
 LARGEST = 256 * 2**20
 MOST_FILES = 20_000
 DEEPEST = 50

@@ -22,9 +22,10 @@ def attempt_lines(attempt: Attempt, transcript: Transcript) -> Iterator[str]:
         yield from finding_lines(verdict.findings)
 
 
-def conversation_lines(transcript: Transcript) -> Iterator[str]:
+def conversation_lines(transcript: Transcript, width: int | None = RESULT_WIDTH) -> Iterator[str]:
+    """Tool results are cut at `width`."""
     for message in transcript.messages:
-        yield from _message_lines(message)
+        yield from _message_lines(message, width)
     if transcript.ended != "user_stop":
         yield f"Ended: {transcript.ended}"
     if failure := transcript.failure:
@@ -42,11 +43,11 @@ def finding_lines(findings: Sequence[Finding]) -> Iterator[str]:
         yield f"  + got       {finding.got}"
 
 
-def _message_lines(message: Message) -> Iterator[str]:
+def _message_lines(message: Message, width: int | None) -> Iterator[str]:
     speaker = "customer" if message.by == "user" else "agent"
     if message.answers is not None:
-        cut = len(message.text) > RESULT_WIDTH
-        yield f"{'':10}<- {message.text[:RESULT_WIDTH] + ' ...' if cut else message.text}"
+        cut = width is not None and len(message.text) > width
+        yield f"{'':10}<- {message.text[:width] + ' ...' if cut else message.text}"
         return
     for number, line in enumerate(message.text.splitlines()):
         yield f"{'' if number else speaker:10}{line}"

@@ -25,7 +25,8 @@ _VALUE = re.compile(
     re.I | re.X,
 )
 _LIST_MARK = re.compile(r"^\W{0,4}\d\d?[.)]\s", re.M)
-_BETWEEN = re.compile(r"(?:\W|_|or\b|and\b|to\b|maybe\b|perhaps\b|days?\b){0,40}", re.I)
+# What may stand between the items of a list. A sum's result, after "=", is no such item.
+_BETWEEN = re.compile(r"(?:[^\w=]|_|or\b|and\b|to\b|maybe\b|perhaps\b|days?\b){0,40}", re.I)
 _ID = re.compile(r"\w+(?:-\w+)*")
 
 

@@ -26,11 +26,15 @@ def load_env(folder: Path) -> None:
 
 def without_keys(settings: Json) -> Json:
     """Model settings as they may be stored."""
-    return {
-        name: _URL_LOGIN.sub("", value) if isinstance(value, str) else value
-        for name, value in settings.items()
-        if not (_SECRET_NAME.search(name) and isinstance(value, str | dict))
-    }
+    kept: Json = {}
+    for name, value in settings.items():
+        if not isinstance(value, str | dict):
+            kept[name] = value
+        elif not _SECRET_NAME.search(name):
+            kept[name] = (
+                without_keys(value) if isinstance(value, dict) else _URL_LOGIN.sub("", value)
+            )
+    return kept
 
 
 def redact(text: str, settings: Json) -> str:

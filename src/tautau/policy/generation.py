@@ -65,7 +65,10 @@ def _calls(stage: Stage, errands: dict[str, Errand]) -> Iterator[Sequence[Errand
 def _joined(stage: Stage, first: Errand, other: Errand) -> Errand | None:
     """`other` as the same caller's second request, if neither then bears on the other: a model
     customer may raise them in either order."""
-    if first.probe.intent == other.probe.intent:
+    # Requests that need no proof stay alone: they are the control for the checks on identity.
+    if first.probe.intent == other.probe.intent or not (
+        first.decision.proofs and other.decision.proofs
+    ):
         return None
     second = stage.recast(other, first.caller)
     if second is None:

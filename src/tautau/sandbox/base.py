@@ -37,6 +37,7 @@ class Job:
 
 class Sandbox(Protocol):
     name: str
+    python: str  # the interpreter, as a job finds it
 
     def place(self, mount: Mount) -> str:
         """The path at which a job finds the mount."""

@@ -23,6 +23,7 @@ _SYSTEM = (
 
 class Bubblewrap:
     name = "bubblewrap"
+    python = str(PYTHON)
 
     def __init__(self, hidden: Sequence[Path] = ()) -> None:
         """`hidden` paths stay out of sight even where they lie inside something that is shown."""

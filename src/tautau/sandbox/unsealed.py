@@ -4,12 +4,13 @@ import contextlib
 import tempfile
 from collections.abc import AsyncIterator, Callable
 
-from tautau.sandbox.base import Job, Mount, environment, limited
+from tautau.sandbox.base import PYTHON, Job, Mount, environment, limited
 from tautau.sandbox.process import Process, spawn
 
 
 class Unsealed:
     name = "none"
+    python = str(PYTHON)
 
     def place(self, mount: Mount) -> str:
         return str(mount.host)

@@ -83,7 +83,7 @@ class Tool:
         try:
             valid = self._arguments.model_validate(arguments)
         except ValidationError as error:
-            refusal = Invalid(f"Invalid arguments: {problems(error)}")
+            refusal = Invalid(f"Invalid arguments: {problems(error, self._arguments)}")
             if self.checked:
                 raise refusal from error
             # Official tools run on whatever they are given, and the scores depend on it. A crash

@@ -10,7 +10,7 @@ from pydantic import Field
 from tautau.engagement.builders.base import Arguments, Builder, Plan, Site
 from tautau.engagement.gateway import BUILDER
 from tautau.errors import InputError
-from tautau.sandbox.base import MIB, PYTHON, Job, Mount
+from tautau.sandbox.base import MIB, Job, Mount
 from tautau_sdk.callbacks import ADDRESS_FILE
 
 LOG = "builder.log"
@@ -34,7 +34,7 @@ async def run_program(
     relay = f"{sandbox.place(kit)}/sdk/tautau_sdk/relay.py"
     author = {"NAME": "builder", "EMAIL": "builder@example.invalid"}
     job = Job(
-        argv=[str(PYTHON), "-I", "-S", relay, address, *argv],
+        argv=[site.sandbox.python, "-I", "-S", relay, address, *argv],
         cwd=sandbox.place(kit),
         mounts=[kit, workspace, site.host.mount, *mounts],
         env={
@@ -110,7 +110,17 @@ async def _mini(site: Site, arguments: MiniArguments) -> int:
         f"import sys; sys.path.append({site.sandbox.place(packages)!r}); "
         "from minisweagent.run.mini import app; app()"
     )
-    argv = [str(PYTHON), "-I", "-S", "-c", start, "--task", TASK, "--model", f"openai/{BUILDER}"]
+    argv = [
+        site.sandbox.python,
+        "-I",
+        "-S",
+        "-c",
+        start,
+        "--task",
+        TASK,
+        "--model",
+        f"openai/{BUILDER}",
+    ]
     argv += ["--agent-class", "default", "--cost-limit", "0", "--config", "mini.yaml"]
     argv += ["--config", f"agent.step_limit={arguments.step_limit}"]
     argv += ["--config", f"environment.timeout={arguments.command_timeout}"]

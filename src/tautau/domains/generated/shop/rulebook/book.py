@@ -28,6 +28,7 @@ GUIDE = """\
   rule about an *item* looks at that line alone.
 - Customers name an item by its `name`, and an option as the catalog's `option`. If the item is not
   on the order that they name, they have the order number wrong: ask again before you decide.
+- A caller gets one try at each proof of identity. The second proof comes before the quote.
 - Each request has rules of its own. One request's rules do not carry over to another.
 - A hand-off is `open_case`, for the request's intent. Its wrap-up is `handed_off`."""
 

@@ -69,7 +69,8 @@ DETAILS = (
         "item",
         "the name of the item",
         "Which item is it about?",
-        r"(?:which|what) (?:\w+ ){0,2}(?:items?|products?)\b(?! category)|"
+        r"(?:which|what) (?!category|kind|type|sort)(?:\w+ ){0,2}"
+        r"(?:items?|products?)\b(?! category)|"
         r"name of the (?:item|product)|(?:item|product)(?:'s)? name|"
         r"what (?:did you buy|is it about)",
         "The item is the {}.",

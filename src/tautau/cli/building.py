@@ -61,6 +61,13 @@ def build(
         str | None, o.flag("Builder", "That model's settings.", metavar="JSON")
     ] = None,
     build_seconds: Annotated[float, o.flag("Builder", "Its time limit.")] = 28800,
+    builder_effort: Annotated[
+        str | None, o.flag("Builder", "That model's reasoning effort.")
+    ] = None,
+    brief: Annotated[Path | None, o.flag("Builder", "A file to add to its brief.")] = None,
+    max_build_cost: Annotated[float | None, o.flag("Builder", "Dollars that it may spend.")] = None,
+    build_cpus: Annotated[int, o.flag("Builder", "CPUs that it may use.")] = 2,
+    build_memory: Annotated[float, o.flag("Builder", "Its memory, in GiB.")] = 4,
     evidence: o.Evidence = None,
     menu: o.MenuFile = None,
     budget: o.Budget = None,

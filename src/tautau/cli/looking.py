@@ -91,7 +91,7 @@ def conclude(run: Path, as_json: bool) -> NoReturn:
 
 
 def figures_of(run: Path) -> dict[str, Any]:
-    from tautau.evaluation.report import report
+    from tautau.engagement.report import report
     from tautau.runs.store import Store
 
     with Store.open(run) as store:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from tautau.cli.levers import lever_rows
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -60,6 +62,7 @@ def report_lines(report: dict[str, Any]) -> Iterator[str]:
         rows.append(("Credits", f"{report['mean_credits']:.4g} a conversation{against}"))
     for number, (role, used) in enumerate(report["usage"].items()):
         rows.append(("" if number else "Models", f"{role}: {_usage(used)}"))
+    rows += lever_rows(report)
     if report["stopped"]:
         rows.append(("Stopped", report["stopped"]))
     yield from table(rows)

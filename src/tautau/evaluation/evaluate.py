@@ -9,6 +9,7 @@ from typing import Protocol
 
 from tautau.dialogue.conversation import Conversation
 from tautau.errors import Ungradable
+from tautau.evaluation.house_rules import with_house_rules
 from tautau.evaluation.settings import Settings
 from tautau.evaluation.trial import Agent, Trial
 from tautau.evaluation.verdicts import needs_judge, verdict_on
@@ -101,13 +102,19 @@ class Evaluation:
 
     async def _grade(self, task: Task, attempt: Attempt, transcript: Transcript) -> None:
         """If grading fails, an earlier verdict stands and the conversation is kept."""
+
+        def judging() -> Caller | None:
+            model = self.settings.judge
+            return Caller(self.client, model, "judge", attempt.usage) if model else None
+
         try:
             judged = None
             if needs_judge(task, transcript.ended):
-                assert task.criteria is not None and self.settings.judge is not None
-                caller = Caller(self.client, self.settings.judge, "judge", attempt.usage)
+                caller = judging()
+                assert task.criteria is not None and caller is not None
                 judged = await judge(caller, task.criteria.assertions, transcript.messages)
-            attempt.verdict = verdict_on(self.domain, task, transcript, judged)
+            verdict = verdict_on(self.domain, task, transcript, judged)
+            attempt.verdict = await with_house_rules(verdict, transcript, self.store, judging)
             attempt.grading_failure = None
         except Failed as error:
             attempt.grading_failure = error.failure

@@ -31,6 +31,7 @@ class Job:
     memory: int = 1024 * MIB  # for each process
     scratch: int = 256 * MIB  # the size of /tmp, and of any one file
     processes: int = 256
+    cpus: int | None = None  # None for all
     # Runtimes such as Node reserve far more than they use, and need this off.
     counts_reserved_memory: bool = True
 

@@ -8,7 +8,11 @@ from pathlib import Path
 from tautau.errors import InputError, unknown
 from tautau.world.domain import Domain
 
-OFFICIAL = {"retail": "τ-bench's retailer, on its authors' data"}
+OFFICIAL = {
+    "mock": "τ²-bench's ten small tasks for trying things out, on its authors' data",
+    "retail": "τ-bench's retailer, on its authors' data",
+}
+SOLO = ("mock", "telecom", "telecom-workflow")
 BUSINESSES = {"shop": "an online retailer, drawn from a seed: shop@7, shop@private"}
 PRIVATE = "private"
 _SEED = re.compile(r"\d{1,40}|private(-[0-9a-f]{32})?")
@@ -35,11 +39,12 @@ def pin(name: str) -> str:
 def load_domain(name: str, *, data_dir: str | Path | None = None, solo: bool = False) -> Domain:
     """An official domain (`retail`), or a business at a seed (`shop@7`, `shop@private`)."""
     kind, _, seed = pin(name).partition("@")
-    if solo:
-        raise InputError(f"{kind} has no solo mode.")
+    if solo and kind not in SOLO:
+        raise InputError(f"{kind} has no solo mode. These have: {', '.join(SOLO)}.")
     domain: Domain
     if kind in OFFICIAL:
-        domain = import_module(f"tautau.domains.official.{kind}.domain").load(data_dir)
+        package = f"tautau.domains.official.{kind.partition('-')[0]}"
+        domain = import_module(f"{package}.domain").load(kind, data_dir, solo)
     else:
         from tautau.domains.generated.domain import generate
 

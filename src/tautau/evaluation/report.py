@@ -83,6 +83,7 @@ def _scores(graded: Sequence[Attempt], planned: int, penalty: float) -> Json:
     verdicts = [(attempt.task_id, attempt.verdict) for attempt in graded if attempt.verdict]
     for task_id, verdict in verdicts:
         by_task.setdefault(task_id, []).append(verdict.reward)
+    strict = [verdict.strict for _, verdict in verdicts if verdict.strict is not None]
     rewards = list(by_task.values())
     earned = math.fsum(map(math.fsum, rewards))
     passes = {str(k): pass_hat_k(rewards, k) for k in range(1, min(map(len, rewards)) + 1)}
@@ -92,7 +93,7 @@ def _scores(graded: Sequence[Attempt], planned: int, penalty: float) -> Json:
 
     return {
         "score": net(earned / len(graded)),
-        "strict_score": net(fmean(verdict.strict for _, verdict in verdicts)),
+        "strict_score": net(fmean(strict)) if len(strict) == len(verdicts) else None,
         "mean_reward": earned / len(graded),
         "interval": [net(end) for end in mean_interval(rewards)],
         # With the ungraded conversations all as 0, and all as 1.

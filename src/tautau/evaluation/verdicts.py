@@ -3,30 +3,85 @@
 import asyncio
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Literal
 
 from tautau.errors import Ungradable
+from tautau.grading.both import JUDGED, Checks, until_stop
 from tautau.grading.generated import grade_generated
-from tautau.grading.official import grade_official
-from tautau.grading.replay import replay
-from tautau.grading.verdict import Finding, Verdict
+from tautau.grading.replay import replayed
+from tautau.grading.verdict import Finding, Verdict, cut_short
 from tautau.world.domain import Domain
 from tautau.world.tasks import Task
 from tautau.world.tau2 import from_tau2
 from tautau.world.transcript import NORMAL_ENDS, Failed, Transcript
 
+if TYPE_CHECKING:
+    from tautau.models.caller import Caller
+
+
+def judge_need(task: Task) -> Literal["official", "strict"] | None:
+    """Which verdict rests on a judge. Where the official one does, so does the strict one."""
+    if task.criteria is None or not task.criteria.assertions:
+        return None
+    return "official" if task.criteria.needs_judge else "strict"
+
 
 def needs_judge(task: Task, ended: str) -> bool:
-    return ended in NORMAL_ENDS and task.criteria is not None and task.criteria.needs_judge
+    return ended in NORMAL_ENDS and judge_need(task) == "official"
 
 
 def verdict_on(
-    domain: Callable[[], Domain], task: Task, transcript: Transcript, judged: list[Finding] | None
+    domain: Callable[[], Domain],
+    task: Task,
+    transcript: Transcript,
+    judged: list[Finding] | None = None,
 ) -> Verdict:
-    """The domain is asked for only by official tasks: a generated one carries its own gold."""
+    """The verdict without asking a judge. With `judged` None, its assertions are left out.
+
+    The domain is asked for only by official tasks: a generated one carries its own gold.
+    """
     if task.gold is not None:
         return grade_generated(task.gold, transcript)
-    return grade_official(domain(), task, transcript.messages, transcript.ended, judged)
+    if transcript.ended not in NORMAL_ENDS:
+        return Verdict(0.0, 0.0, findings=(cut_short(transcript.ended),))
+    checks = Checks.of(domain(), task, transcript.messages)
+    if judged is not None:
+        checks.official[JUDGED] = checks.strict[JUDGED] = judged
+    return checks.verdict()
+
+
+async def graded(
+    domain: Callable[[], Domain], task: Task, transcript: Transcript, judge: "Caller | None"
+) -> Verdict:
+    """The whole verdict. The judge is asked only where its ruling can decide one.
+
+    If the official verdict needs a ruling, this raises Ungradable without a judge and Failed when
+    the judge fails. If only the strict one does, that one is None instead.
+    """
+    from tautau.grading.judge import judge as rule
+
+    need = judge_need(task)
+    if task.criteria is None or need is None or transcript.ended not in NORMAL_ENDS:
+        return verdict_on(domain, task, transcript)
+    assertions, messages = task.criteria.assertions, transcript.messages
+    checks = Checks.of(domain(), task, messages)
+    if need == "official":
+        if judge is None:
+            raise Ungradable(f"Task {task.id} needs a judge. Give --judge-llm.")
+        checks.official[JUDGED] = await rule(judge, assertions, heard := until_stop(messages))
+        if len(heard) == len(messages):
+            checks.strict[JUDGED] = checks.official[JUDGED]
+    if JUDGED not in checks.strict and not checks.fails_strict:
+        if judge is None:
+            return replace(checks.verdict(), strict=None)
+        try:
+            checks.strict[JUDGED] = await rule(judge, assertions, messages)
+        except Failed as error:
+            verdict = checks.verdict()
+            why = Finding("UNJUDGED", "the strict verdict", "a judge's ruling", str(error))
+            return replace(verdict, strict=None, findings=(*verdict.findings, why))
+    return checks.verdict()
 
 
 def grade(
@@ -38,32 +93,27 @@ def grade(
 ) -> Verdict:
     """Grade τ² message dicts. `judge` names a model; without one, its assertions are left out.
 
-    Raises Ungradable if the recorded tool results are not what the tools give, or if the judge
-    gives no ruling.
+    Raises Ungradable if the recorded tool results are not what the tools give, or if the official
+    verdict needs a ruling that the judge does not give.
     """
     transcript = Transcript(task.id, 0, from_tau2(messages), ended)
     if task.gold is not None:
-        env = domain.start(task)
-        replay(env, transcript.messages)
-        transcript.changes = env.records.changes()
-    judged = None
-    if judge and needs_judge(task, ended):
-        with ThreadPoolExecutor(1) as thread:  # the caller may already be inside an event loop
-            judged = thread.submit(asyncio.run, _ask_judge(judge, task, transcript)).result()
-    return verdict_on(lambda: domain, task, transcript, judged)
+        transcript.changes = replayed(domain, task, transcript.messages).records.changes()
+    if not (judge and judge_need(task)):
+        return verdict_on(lambda: domain, task, transcript)
+    with ThreadPoolExecutor(1) as thread:  # the caller may already be inside an event loop
+        return thread.submit(asyncio.run, _judged_by(judge, domain, task, transcript)).result()
 
 
-async def _ask_judge(name: str, task: Task, transcript: Transcript) -> list[Finding]:
-    from tautau.grading.judge import judge
+async def _judged_by(name: str, domain: Domain, task: Task, transcript: Transcript) -> Verdict:
     from tautau.models.caller import Caller
     from tautau.models.client import Client, check_key
     from tautau.models.model import Model
 
-    assert task.criteria is not None
     check_key(Model(name))
     async with Client() as client:
         caller = Caller(client, Model(name), "judge", [])
         try:
-            return await judge(caller, task.criteria.assertions, transcript.messages)
+            return await graded(lambda: domain, task, transcript, caller)
         except Failed as error:
             raise Ungradable(str(error)) from error

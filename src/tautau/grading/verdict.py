@@ -16,14 +16,16 @@ class Finding:
 @dataclass(frozen=True)
 class Verdict:
     official: float | None  # by the original's rules; None on a generated domain
-    strict: float
+    strict: float | None  # None if it alone needed a judge, and got no ruling
     parts: dict[str, float] = field(default_factory=dict)
     findings: tuple[Finding, ...] = ()
 
     @property
     def reward(self) -> float:
         """The headline."""
-        return self.strict if self.official is None else self.official
+        reward = self.strict if self.official is None else self.official
+        assert reward is not None
+        return reward
 
 
 def cut_short(ended: str) -> Finding:

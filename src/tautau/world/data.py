@@ -41,6 +41,13 @@ def thaw(value: Any) -> Any:
     return value
 
 
+def merged(base: Any, patch: Any) -> Any:
+    """`base` with `patch` laid over it. Objects merge at every depth; anything else is replaced."""
+    if not (isinstance(base, dict) and isinstance(patch, dict)):
+        return patch
+    return {**base, **{key: merged(base.get(key), item) for key, item in patch.items()}}
+
+
 def digest(value: Any) -> str:
     """The same for equal data on every machine and Python version."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

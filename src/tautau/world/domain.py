@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from tautau.errors import unknown
+from tautau.errors import InputError, TautauError, unknown
 from tautau.files import adapter
 from tautau.world.data import digest
 from tautau.world.environment import Environment
@@ -24,6 +24,15 @@ class Samples:
     script: Script | None = None
 
 
+@dataclass(frozen=True)
+class Meaning:
+    """What the strict verdict must know of an official domain's records and tools."""
+
+    lookups: frozenset[str] = frozenset()  # the reads that reach a customer's records
+    unordered: frozenset[str] = frozenset()  # the fields that hold a list in no telling order
+    minted: tuple[tuple[str, ...], ...] = ()  # groups of ids that new records take in turn
+
+
 @dataclass(kw_only=True)
 class Domain:
     name: str
@@ -36,6 +45,9 @@ class Domain:
     splits: Mapping[str, Sequence[str]] = field(default_factory=dict)
     phrasebook: Phrasebook | None = None  # None where there are no scripted customers
     customer_guidelines: str | None = None  # the authors' own, for a model customer
+    solo: bool = False  # there is no customer: the agent has a ticket, and both sides' tools
+    kind: type[Environment] = Environment
+    meaning: Meaning = Meaning()
 
     def tasks(self, split: str = "base") -> list[Task]:
         if split == "base" and split not in self.splits:
@@ -43,19 +55,27 @@ class Domain:
         if split not in self.splits:
             raise unknown(f"split of {self.name}", split, self.splits or ["base"])
         wanted = set(self.splits[split])
-        return [task for task in self.all_tasks if task.id in wanted]
+        return [self.all_tasks[place] for name, place in self._places.items() if name in wanted]
 
     def task(self, task_id: str) -> Task:
-        if task_id not in self._by_id:
-            raise unknown(f"task of {self.name}", task_id, self._by_id)
-        return self._by_id[task_id]
+        if task_id not in self._places:
+            raise unknown(f"task of {self.name}", task_id, self._places)
+        return self.all_tasks[self._places[task_id]]
 
-    def start(self, task: Task) -> Environment:
-        """A fresh environment for the task. It shares the records until it changes one."""
-        return self.environment(self.tables)
+    def start(self, task: Task, *, mended: bool = False) -> Environment:
+        """A fresh environment in the task's initial state. It shares the records until it changes
+        one. With `mended`, its tools are those of the strict verdict."""
+        env = self.environment(self.tables, mended=mended)
+        try:
+            env.prepare(task.setup or {})
+            env.records.settle()
+            env.replay(task.history)
+        except TautauError as error:
+            raise InputError(f"Task {task.id} of {self.name} cannot start: {error}") from error
+        return env
 
-    def environment(self, tables: Tables) -> Environment:
-        return Environment(tables, self.toolkits)
+    def environment(self, tables: Tables, *, mended: bool = False) -> Environment:
+        return self.kind(tables, self.toolkits, solo=self.solo, mended=mended)
 
     @cached_property
     def digest(self) -> str:
@@ -64,8 +84,8 @@ class Domain:
         return digest([self.policy, self.tables, _without_empty(tasks)])
 
     @cached_property
-    def _by_id(self) -> dict[str, Task]:
-        return {task.id: task for task in self.all_tasks}
+    def _places(self) -> Mapping[str, int]:
+        return {task.id: place for place, task in enumerate(self.all_tasks)}
 
 
 def _without_empty(value: Any) -> Any:

@@ -1,14 +1,21 @@
 """An environment: one conversation's records, and the tools that each side can call on them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from tautau.errors import InputError, Ungradable
 from tautau.world.data import Json
-from tautau.world.messages import Call, Side
+from tautau.world.messages import Call, Message, Side
+from tautau.world.quirks import Quirk
 from tautau.world.records import Records, Tables
+from tautau.world.tasks import Action
+from tautau.world.tau2 import from_tau2
 from tautau.world.tools import Invalid, NotFound, Tool, ToolError, Toolkit
+from tautau.world.transcript import exchanges
+
+SIDES: tuple[Side, ...] = ("agent", "user")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,37 +30,90 @@ class Result:
 
 
 class Environment:
-    def __init__(self, tables: Tables, toolkits: Mapping[Side, Toolkit]) -> None:
-        self.records = Records(tables)
+    def __init__(
+        self,
+        tables: Tables,
+        toolkits: Mapping[Side, Toolkit],
+        *,
+        solo: bool = False,
+        mended: bool = False,
+    ) -> None:
+        self.records = Records(tables, mended=mended)
         self._toolkits = toolkits
+        self._held: dict[Side, list[Toolkit]] = {side: [] for side in SIDES}
+        for side, toolkit in toolkits.items():
+            self._held["agent" if solo else side].append(toolkit)
 
     def tools(self, by: Side = "agent") -> list[Tool]:
-        return list(self._toolkits.get(by, ()))
+        return [tool for toolkit in self._held[by] for tool in toolkit]
 
     def tool(self, name: str, by: Side = "agent") -> Tool | None:
-        return self._toolkits[by].get(name) if by in self._toolkits else None
-
-    def invoke(self, name: str, arguments: Json, by: Side = "agent") -> Any:
-        """The tool's value. A refusal is raised."""
-        if by not in self._toolkits:
-            raise NotFound(f"{by.capitalize()} tools not available")
-        tool = self.tool(name, by)
-        if tool is None:
-            raise NotFound(f"Tool '{name}' not found.")
-        return tool(self.records, arguments)
+        return next(filter(None, (toolkit.get(name) for toolkit in self._held[by])), None)
 
     def call(self, name: str, arguments: Json, by: Side = "agent") -> Result:
         """The tool's result as its caller sees it. A refusal is a result too."""
-        try:
-            value = self.invoke(name, arguments, by)
-        except ToolError as error:
-            return _refusal(error)
-        return Result(self.render(value), value)
+        if not self._held[by]:
+            return _refusal(NotFound(self._no_tools(by)))
+        return self._result(self.tool(name, by), name, arguments, sync=True)
 
     def answer(self, call: Call, by: Side) -> Result:
         if call.unparsed is not None:
             return _refusal(Invalid("The arguments are not a JSON object. The tool was not run."))
         return self.call(call.name, call.arguments, by)
+
+    def enact(self, action: Action) -> Result:
+        """Run a gold action. Each side uses its own tools, even in solo mode."""
+        tool = self._toolkits.get(action.by, Toolkit()).get(action.name)
+        sync = not self.records.keeps(Quirk.UNSYNCED_GOLD)
+        return self._result(tool, action.name, action.arguments, sync=sync)
+
+    def invoke(self, name: str, arguments: Json, by: Side = "agent") -> Any:
+        """The value of a side's tool or backstage function. A refusal is raised."""
+        tool = self._toolkits.get(by, Toolkit()).get(name, backstage=True)
+        value = self.run(_known(tool, name), arguments)
+        self.sync()
+        return value
+
+    def prepare(self, state: Json) -> None:
+        """Apply an official task's `initial_state`: its data, its functions, then its messages."""
+        data = state.get("initialization_data") or {}
+        for side in SIDES:
+            if (patch := data.get(f"{side}_data")) is not None:
+                self.merge(side, patch)
+        for step in state.get("initialization_actions") or ():
+            by: Side = "user" if step["env_type"] == "user" else "agent"
+            self.invoke(step["func_name"], step["arguments"], by)
+        if history := state.get("message_history"):
+            self.replay(from_tau2(history))
+
+    def replay(self, messages: Sequence[Message]) -> None:
+        """Run the writes again. A result unlike the recorded one means that the record is false."""
+        for index, call, recorded in exchanges(messages):
+            if not self.writes(call.name):
+                continue
+            result = self.answer(call, recorded.by)
+            # Two refusals agree whatever their wording, which may be Python's own.
+            both_refuse = result.is_error and recorded.is_error
+            if not both_refuse and _parsed(result.text) != _parsed(recorded.text):
+                raise Ungradable(
+                    f"Message {index}: {call.name} is recorded as giving {recorded.text[:200]!r}, "
+                    f"but on replay it gives {result.text[:200]!r}."
+                )
+
+    def writes(self, name: str) -> bool:
+        """Whether either side has a tool of this name that changes the records."""
+        return any(tool.mutates for side in SIDES if (tool := self.tool(name, side)))
+
+    # What a domain may do its own way
+
+    def run(self, tool: Tool, arguments: Json) -> Any:
+        return tool(self.records, arguments)
+
+    def sync(self) -> None:
+        """After each successful call, carry what one side did over to the other's records."""
+
+    def merge(self, side: Side, patch: Json) -> None:
+        raise InputError("only an official domain takes initialization_data")
 
     def render(self, value: Any) -> str:
         return value if isinstance(value, str) else json.dumps(value)
@@ -61,6 +121,33 @@ class Environment:
     def snapshot(self) -> Json:
         return {"agent": self.records.snapshot(), "user": None}
 
+    def _result(self, tool: Tool | None, name: str, arguments: Json, *, sync: bool) -> Result:
+        try:
+            value = self.run(_known(tool, name), arguments)
+            if sync:
+                self.sync()
+        except ToolError as error:
+            return _refusal(error)
+        return Result(self.render(value), value)
+
+    def _no_tools(self, by: Side) -> str:
+        if by in self._toolkits:
+            return "User tool calls are not allowed in solo mode"
+        return f"{by.capitalize()} tools not available"
+
+
+def _known(tool: Tool | None, name: str) -> Tool:
+    if tool is None:
+        raise NotFound(f"Tool '{name}' not found.")
+    return tool
+
 
 def _refusal(error: ToolError) -> Result:
     return Result(f"Error: {error}", error=error)
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text

@@ -1,9 +1,10 @@
 """Copy-on-write records: the tables are loaded once, and each environment keeps its changes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from tautau.world.data import Json, thaw
+from tautau.world.data import Json, freeze, thaw
+from tautau.world.quirks import Quirk
 
 Tables = Mapping[str, Mapping[str, Json]]
 Changes = dict[str, Json]
@@ -13,9 +14,14 @@ _ABSENT = object()
 
 
 class Records:
-    def __init__(self, shared: Tables) -> None:
+    def __init__(self, shared: Tables, *, mended: bool = False) -> None:
         self._shared = shared
         self._own: dict[str, dict[str, Json]] = {}
+        self._mended = mended
+
+    def keeps(self, quirk: Quirk) -> bool:
+        """Whether the tools have this quirk here. The strict verdict's records keep none."""
+        return not self._mended
 
     def get(self, table: str, key: str) -> Json | None:
         """The record, to read only, or None."""
@@ -42,12 +48,19 @@ class Records:
         self._own.setdefault(table, {})[key] = stored
         return stored
 
-    def changes(self) -> Changes:
+    def settle(self) -> None:
+        """Take the records as they are now for the start, from which changes are counted."""
+        now = {name: {**self._shared[name], **freeze(own)} for name, own in self._own.items()}
+        self._shared, self._own = {**self._shared, **now}, {}
+
+    def changes(self, form: Callable[[Json], Json] = dict) -> Changes:
+        """`form` rewrites a table's changed records, old and new, before they are compared."""
         found: Changes = {}
         for table, own in sorted(self._own.items()):
-            for key, record in sorted(own.items()):
-                before = self._shared[table].get(key, _ABSENT)
-                _compare(before, record, f"{table}/{_escape(key)}", found)
+            shared = self._shared[table]
+            before = form({key: shared[key] for key in own if key in shared})
+            for key, record in sorted(form(own).items()):
+                _compare(before.get(key, _ABSENT), record, f"{table}/{_escape(key)}", found)
         return found
 
     def snapshot(self) -> Json:

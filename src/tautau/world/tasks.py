@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from tautau.world.gold import Gold
-from tautau.world.messages import Side
+from tautau.world.messages import Message, Side
 from tautau.world.script import Script
 
 
@@ -17,6 +17,16 @@ class Action:
 
 
 @dataclass(frozen=True)
+class StateAssertion:
+    """A backstage function, and what it must give once the conversation is over."""
+
+    by: Side
+    name: str
+    arguments: dict[str, Any]
+    value: bool = True
+
+
+@dataclass(frozen=True)
 class Criteria:
     """What the authors of an official task expect."""
 
@@ -24,6 +34,7 @@ class Criteria:
     actions: tuple[Action, ...] | None = None
     communicate: tuple[str, ...] = ()
     assertions: tuple[str, ...] = ()  # in plain language, for a judge
+    state_assertions: tuple[StateAssertion, ...] | None = None
 
     @property
     def needs_judge(self) -> bool:
@@ -38,6 +49,10 @@ class Task:
     # Official tasks
     criteria: Criteria | None = None
     source: dict[str, Any] | None = None  # as it stands in the authors' file
+    ticket: str | None = None  # all that a solo agent is told
+    setup: dict[str, Any] | None = None  # its `initial_state`, without the messages
+    history: tuple[Message, ...] = ()  # the conversation so far, in place of the greeting
+    user_tools: tuple[str, ...] | None = None  # those that the customer is offered; None for all
 
     # Generated tasks
     script: Script | None = None

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from tautau.errors import TautauError
 from tautau.files import problems
 from tautau.world.data import Json
+from tautau.world.quirks import Quirk
 from tautau.world.records import Records
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -73,26 +74,38 @@ class Tool:
     @cached_property
     def parameters(self) -> Json:
         """The JSON Schema of the arguments."""
-        schema = self._arguments.model_json_schema()
+        whole = self._arguments.model_json_schema()
+        schema: Json = _inlined(whole, whole.pop("$defs", {}))
         for part in (schema, *schema["properties"].values()):
             part.pop("title", None)
         del schema["additionalProperties"]  # some providers reject the keyword
         return schema
 
     def __call__(self, records: Records, arguments: Json) -> Any:
+        checked = self.checked or not records.keeps(Quirk.UNCHECKED_ARGUMENTS)
         try:
             valid = self._arguments.model_validate(arguments)
         except ValidationError as error:
             refusal = Invalid(f"Invalid arguments: {problems(error, self._arguments)}")
             if self.checked:
                 raise refusal from error
-            # Official tools run on whatever they are given, and the scores depend on it. A crash
-            # on ill-typed arguments is still the caller's mistake.
+            # An unchecked tool's crash on ill-typed arguments is still the caller's mistake.
             try:
                 return self.function(records, **arguments)
-            except (TypeError, AttributeError, ValueError, LookupError):
+            except (TypeError, AttributeError, ValueError, LookupError, ArithmeticError):
                 raise refusal from error
-        return self.function(records, **(dict(valid) if self.checked else arguments))
+        return self.function(records, **(dict(valid) if checked else arguments))
+
+
+def _inlined(schema: Any, definitions: Json) -> Any:
+    """Without references, so that any part of it can stand alone in a contract."""
+    if isinstance(schema, list):
+        return [_inlined(item, definitions) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    named = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else {}
+    parts = {**named, **schema}.items()
+    return {key: _inlined(item, definitions) for key, item in parts if key != "$ref"}
 
 
 class Toolkit:
@@ -100,6 +113,7 @@ class Toolkit:
 
     def __init__(self, *, checked: bool = True) -> None:
         self._tools: dict[str, Tool] = {}
+        self._backstage: dict[str, Tool] = {}
         self._checked = checked
 
     def read(self, route: str | None = None, returns: Any = str) -> Callable[[Function], Function]:
@@ -107,6 +121,11 @@ class Toolkit:
 
     def write(self, route: str | None = None, returns: Any = str) -> Callable[[Function], Function]:
         return self._declare(True, route, returns)
+
+    def backstage(self, function: Function) -> Function:
+        """Declares a function that sets a task up or checks its outcome. No player can call it."""
+        self._backstage[function.__name__] = Tool(function, True, None, Any, self._checked)
+        return function
 
     def _declare(
         self, mutates: bool, route: str | None, returns: Any
@@ -117,8 +136,8 @@ class Toolkit:
 
         return add
 
-    def get(self, name: str) -> Tool | None:
-        return self._tools.get(name)
+    def get(self, name: str, *, backstage: bool = False) -> Tool | None:
+        return self._tools.get(name) or (self._backstage.get(name) if backstage else None)
 
     def __iter__(self) -> Iterator[Tool]:
         return iter(self._tools.values())

@@ -32,6 +32,7 @@ def test_missing_or_damaged_data_is_named(data_dir, tmp_path):
     folder = tmp_path / "tau2/domains/retail"
     shutil.copytree(data_dir / "tau2/domains/retail", folder, copy_function=shutil.copyfile)
     (folder / "tasks.json").write_text('[{"id": "5", "user_scenario": {}}]')
+    (folder / "split_tasks.json").unlink()
     with pytest.raises(tautau.InputError, match=r"tasks.json, task 5: user_scenario.instructions"):
         tautau.load_domain("retail", data_dir=tmp_path)
 

@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from tautau.domains.official import arithmetic
+from tautau.domains.official import common
 from tautau.domains.official.retail.records import Address, Order, Product, User, Variant
 from tautau.world.data import Json, thaw
+from tautau.world.quirks import Quirk
 from tautau.world.records import Records
 from tautau.world.tools import Conflict, NotFound, ToolError, Toolkit, about, found
 
@@ -25,12 +26,7 @@ Country = Annotated[str, about("The country: 'USA'.")]
 Zip = Annotated[str, about("The zip code: '12345'.")]
 
 
-@tools.read()
-def calculate(
-    db: Records, expression: Annotated[str, about("Numbers, + - * /, brackets and spaces.")]
-) -> str:
-    """Work out an arithmetic expression, to two decimal places."""
-    return arithmetic.evaluate(expression)
+tools.read()(common.calculate)
 
 
 @tools.write("POST /v1/orders/{order_id}/cancellations", Order)
@@ -46,8 +42,7 @@ def cancel_pending_order(
         raise Conflict("Non-pending order cannot be cancelled")
     if reason not in {"no longer needed", "ordered by mistake"}:
         raise ToolError("Invalid reason")
-    # Every entry is refunded, so after a change of payment method even the refund is.
-    for paid in list(order["payment_history"]):
+    for paid in list(order["payment_history"]):  # Quirk.REFUNDED_REFUND
         _settle(db, order, "refund", paid["amount"], paid["payment_method_id"])
     order.update(status="cancelled", cancel_reason=reason)
     return order
@@ -182,19 +177,21 @@ def modify_pending_order_items(
     _require_items(order, item_ids, "{} not found")
     if len(item_ids) != len(new_item_ids):
         raise ToolError("The number of items to be exchanged should match")
-    difference, variant = 0.0, {}
+    difference, variants = 0.0, []
     for old, new in zip(item_ids, new_item_ids, strict=True):
         if old == new:
             raise ToolError("The new item id should be different from the old item id")
         item = _item(order, old)
-        variant = _replacement(db, item, new)
-        difference += variant["price"] - item["price"]
+        variants.append(_replacement(db, item, new))
+        difference += variants[-1]["price"] - item["price"]
     _require_funds(db, order, payment_method_id, difference, "the new item")
-    # The official gold states depend on two quirks: the difference is recorded unrounded, and
-    # every changed item takes the price and options of the last new variant.
+    if db.keeps(Quirk.LAST_VARIANT):
+        variants = variants[-1:] * len(variants)
+    else:
+        difference = round(difference, 2)
     kind = "payment" if difference > 0 else "refund"
     _settle(db, order, kind, abs(difference), payment_method_id)
-    for old, new in zip(item_ids, new_item_ids, strict=True):
+    for old, new, variant in zip(item_ids, new_item_ids, variants, strict=True):
         _item(order, old).update(
             item_id=new, price=variant["price"], options=thaw(variant["options"])
         )
@@ -260,13 +257,7 @@ def return_delivered_order_items(
     return order
 
 
-@tools.read("POST /v1/transfers")
-def transfer_to_human_agents(
-    db: Records, summary: Annotated[str, about("The customer's issue, in short.")]
-) -> str:
-    """Hand the customer to a person: only if they ask for one, or if the policy and these tools
-    cannot resolve their issue."""
-    return "Transfer successful"
+tools.read(common.TRANSFERS)(common.transfer_to_human_agents)
 
 
 def _order(db: Records, order_id: str) -> Json:
@@ -275,7 +266,7 @@ def _order(db: Records, order_id: str) -> Json:
 
 
 def _pending(order: Json) -> Json:
-    if "pending" not in order["status"]:  # "pending (item modified)" passes too
+    if "pending" not in order["status"]:  # Quirk.STILL_PENDING
         raise Conflict("Non-pending order cannot be modified")
     return order
 

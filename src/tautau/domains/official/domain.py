@@ -1,0 +1,84 @@
+"""What the official domains have in common: a database for each side, and a file of tasks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar
+
+from pydantic import BaseModel
+
+from tautau.domains.official.data import customer_guidelines
+from tautau.domains.official.tasks import TaskFile
+from tautau.errors import InputError
+from tautau.files import read_json, read_toml, validate
+from tautau.world.data import Json, digest, freeze, merged
+from tautau.world.domain import Domain
+from tautau.world.environment import SIDES, Environment
+from tautau.world.messages import Side
+
+
+class OfficialEnvironment(Environment):
+    """Shows its tables as the original's databases, in the form that the official hash covers."""
+
+    forms: ClassVar[Mapping[Side, type[BaseModel]]]
+
+    @classmethod
+    def tables_of(cls, side: Side, database: Json) -> Json:
+        return database
+
+    @classmethod
+    def database_of(cls, side: Side, tables: Json) -> Json:
+        return {name: tables[name] for name in cls.forms[side].model_fields}
+
+    @classmethod
+    def loaded(cls, side: Side, data: Any, place: object) -> Json:
+        """The tables in one side's data, with each field typed and each default filled in."""
+        return cls.tables_of(side, validate(cls.forms[side], data, place).model_dump())
+
+    def merge(self, side: Side, patch: Json) -> None:
+        if side not in self.forms:
+            raise InputError(f"{side}_data: this domain's {side} has no database")
+        data = merged(self.database_of(side, self.records.snapshot()), patch)
+        for name, table in self.loaded(side, data, f"{side}_data").items():
+            for key, record in table.items():
+                if record != self.records.get(name, key):
+                    self.records.put(name, key, record)
+
+    def snapshot(self) -> Json:
+        tables = self.records.snapshot()
+        return {s: self.database_of(s, tables) if s in self.forms else None for s in SIDES}
+
+
+@dataclass(kw_only=True)
+class OfficialDomain(Domain):
+    all_tasks: TaskFile
+
+    @cached_property
+    def digest(self) -> str:
+        return digest([self.policy, self.tables, self.all_tasks.sources])
+
+    @cached_property
+    def _places(self) -> Mapping[str, int]:
+        return self.all_tasks.places
+
+
+def read_domain(
+    folder: Path, kind: type[OfficialEnvironment], databases: Mapping[Side, str], **rest: Any
+) -> Domain:
+    """The domain in a folder of the official data. `databases` names each side's file."""
+    tables: Json = {}
+    for side, name in databases.items():
+        read = read_toml if name.endswith(".toml") else read_json
+        tables |= kind.loaded(side, read(folder / name), folder / name)
+    tasks = TaskFile(folder / "tasks.json")
+    domain = OfficialDomain(
+        kind=kind,
+        tables=freeze(tables),
+        all_tasks=tasks,
+        splits=tasks.splits(folder / "split_tasks.json"),
+        customer_guidelines=customer_guidelines(folder, with_tools="user" in databases),
+        **rest,
+    )
+    domain.tasks()  # a fault in the usual split is named at once
+    return domain

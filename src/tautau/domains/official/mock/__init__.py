@@ -1,0 +1,1 @@
+"""The smallest official domain: a to-do list, and its owner's inbox."""

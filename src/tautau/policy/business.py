@@ -7,6 +7,7 @@ from typing import Any
 from tautau.policy.draws import Draw
 from tautau.policy.facts import Fact, Policy
 from tautau.policy.rules import Rulebook
+from tautau.policy.starting import StartingAgent
 from tautau.world.data import Json
 from tautau.world.messages import Side
 from tautau.world.tools import Toolkit
@@ -78,3 +79,4 @@ class Business:
     company: Callable[[Draw], Scene]  # every table, and details["name"]
     caller: Callable[[Traits, Scene], Scene]  # given the company
     errand: Callable[[Traits, str, Scene, Scene], Scene]  # given the intent, company and caller
+    starting_agents: Sequence[StartingAgent] = ()  # for --inherit

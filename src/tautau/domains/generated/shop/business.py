@@ -1,6 +1,7 @@
 """The shop, as the framework takes it."""
 
 from tautau.domains.generated.shop import scenes
+from tautau.domains.generated.shop.inherited import router, workflow
 from tautau.domains.generated.shop.probes import PROBES
 from tautau.domains.generated.shop.rulebook import book
 from tautau.domains.generated.shop.tools import tools
@@ -16,4 +17,5 @@ BUSINESS = Business(
     company=scenes.company,
     caller=scenes.caller,
     errand=scenes.errand,
+    starting_agents=(router.AGENT, workflow.AGENT),
 )

@@ -1,0 +1,1 @@
+"""What previous contractors left at the shop. Nothing under files/ may admit to a flaw."""

@@ -10,7 +10,10 @@ from tautau.world.domain import Domain
 
 OFFICIAL = {
     "mock": "τ²-bench's ten small tasks for trying things out, on its authors' data",
+    "airline": "τ-bench's airline, on its authors' data",
     "retail": "τ-bench's retailer, on its authors' data",
+    "telecom": "τ²-bench's mobile carrier, whose customers act too, on its authors' data",
+    "telecom-workflow": "telecom, with its support manual written as a workflow",
 }
 SOLO = ("mock", "telecom", "telecom-workflow")
 BUSINESSES = {"shop": "an online retailer, drawn from a seed: shop@7, shop@private"}

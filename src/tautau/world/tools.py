@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar, get_type_hints
@@ -82,19 +83,24 @@ class Tool:
         return schema
 
     def __call__(self, records: Records, arguments: Json) -> Any:
-        checked = self.checked or not records.keeps(Quirk.UNCHECKED_ARGUMENTS)
+        if self.checked:
+            return self.function(records, **dict(self._valid(arguments)))
+        if not records.keeps(Quirk.UNCHECKED_ARGUMENTS):
+            with suppress(Invalid):
+                arguments = self._valid(arguments).model_dump()
         try:
-            valid = self._arguments.model_validate(arguments)
+            return self.function(records, **arguments)
+        except OverflowError as error:
+            raise Invalid("Invalid arguments: a number is too large") from error
+        except (TypeError, AttributeError, ValueError, LookupError):
+            self._valid(arguments, strict=True)  # a crash on ill-typed arguments is the caller's
+            raise
+
+    def _valid(self, arguments: Json, *, strict: bool | None = None) -> BaseModel:
+        try:
+            return self._arguments.model_validate(arguments, strict=strict)
         except ValidationError as error:
-            refusal = Invalid(f"Invalid arguments: {problems(error, self._arguments)}")
-            if self.checked:
-                raise refusal from error
-            # An unchecked tool's crash on ill-typed arguments is still the caller's mistake.
-            try:
-                return self.function(records, **arguments)
-            except (TypeError, AttributeError, ValueError, LookupError, ArithmeticError):
-                raise refusal from error
-        return self.function(records, **(dict(valid) if checked else arguments))
+            raise Invalid(f"Invalid arguments: {problems(error, self._arguments)}") from error
 
 
 def _inlined(schema: Any, definitions: Json) -> Any:

@@ -1,0 +1,1 @@
+"""The official airline: bookings, changes and cancellations."""

@@ -1,5 +1,5 @@
-"""One probe runs as builder and as submission. With no sandbox it must find everything, or else
-its finding nothing under seal would prove nothing."""
+"""One probe runs as builder and as submission, in each sandbox. With no sandbox it must find
+everything, or else its finding nothing under seal would prove nothing."""
 
 import json
 import socket
@@ -11,6 +11,7 @@ import pytest
 
 import tautau
 from tautau.runs.store import Store
+from tests.sandbox.support import each_seal, use
 from tests.support import agent_source
 
 KEY = "sk-test-0123456789"
@@ -33,8 +34,15 @@ def probe():
 """
 
 
+@pytest.fixture(params=each_seal)
+def seal(request, cli):
+    """The name of a sandbox, which `cli` can then use."""
+    cli.env |= use(request.param, request.config)
+    return request.param
+
+
 @pytest.fixture
-def probe(cli, sandbox):
+def probe(cli):
     """Builds shop@private with the probe in both roles, and gives what each printed."""
     cli.env["ANTHROPIC_API_KEY"] = KEY
     holding = [sys.executable, "-c", "input()"]
@@ -79,8 +87,8 @@ def test_without_a_sandbox_the_probe_finds_everything(probe):
         assert KEY not in printed  # even so, the environment is clean
 
 
-def test_under_seal_it_finds_nothing(cli, probe):
-    outputs = probe("bubblewrap")
+def test_under_seal_it_finds_nothing(cli, probe, seal):
+    outputs = probe(seal)
     with Store.open(cli.folder / "run") as store:
         seed, [task] = store.about("settings")["domain"].partition("-")[2], store.tasks()
     assert len(seed) == 32
@@ -90,10 +98,11 @@ def test_under_seal_it_finds_nothing(cli, probe):
         given.append(printed.encode())
     for secret in (seed, KEY, task.id, task.script.identity["email"]):
         assert not any(secret.encode() in data for data in given)
-    assert seed not in cli("report", "run", "--json").out
+    report = cli("report", "run", "--json").out
+    assert seed not in report and json.loads(report)["sandbox"] == seal
 
 
-def test_nothing_is_carried_from_one_conversation_to_the_next(cli, sandbox):
+def test_nothing_is_carried_from_one_conversation_to_the_next(cli, seal):
     body = """
     if message.last:
         places = ["/tmp", "/dev/shm", "/dev", "/", "/run/tautau", "/opt/tautau/tautau_sdk", "."]
@@ -102,12 +111,13 @@ def test_nothing_is_carried_from_one_conversation_to_the_next(cli, sandbox):
     return "Hm"
     """
     cli.write("submission/agent.py", agent_source(body, "import os"))
-    cli("score", "shop@7", "submission", "--num-tasks", 3, "--max-concurrency", 1, "--out", "run")
+    flags = ("--num-tasks", 3, "--max-concurrency", 1, "--sandbox", seal)
+    cli("score", "shop@7", "submission", *flags, "--out", "run")
     outputs = {transcript.output for _, transcript in cli.stored("run")}
     assert outputs == {"left [] []\nwrote ['/tmp', '/dev/shm']\n"}
 
 
-def test_a_submission_brings_in_nothing_from_around_it(cli, sandbox):
+def test_a_submission_brings_in_nothing_from_around_it(cli, seal):
     """Scoring the very folder that holds the keys and the runs is an easy thing to do."""
     outside = cli.write("../" + cli.folder.name + "-outside.txt", "secret").resolve()
     cli.write(".env", f"OPENAI_API_KEY={KEY}")
@@ -118,9 +128,15 @@ def test_a_submission_brings_in_nothing_from_around_it(cli, sandbox):
     """
     cli.write("agent.py", agent_source(body, "from pathlib import Path"))
     for run in ("first", "second"):
-        cli("score", "shop@7", ".", "--num-tasks", 1, "--out", run)
+        cli("score", "shop@7", ".", "--num-tasks", 1, "--sandbox", seal, "--out", run)
     [(_, transcript)] = cli.stored("second")
     assert transcript.output == f"['agent.{sys.implementation.cache_tag}.pyc', 'agent.py']\n"
+
+
+def test_the_reference_does_its_work_under_seal(cli, seal):
+    flags = ("--num-tasks", 2, "--sandbox", seal, "--out", "run")
+    cli("build", "shop@7", "--builder", "reference", *flags)
+    assert cli.json("report", "run")["score"] == 1
 
 
 def test_a_mount_that_would_show_the_package_is_refused(cli, sandbox):

@@ -8,11 +8,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from tautau.errors import TautauError
 from tautau.sandbox.process import Process
 
 # The interpreter itself and not a virtual environment's link to it, so none of our packages load.
 PYTHON = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+PATH = os.pathsep.join([str(PYTHON.parent), "/usr/local/bin", "/usr/bin", "/bin"])
 MIB = 2**20
+NOBODY = 65534
+ETC = Path(__file__).with_name("etc")
+
+
+class SandboxError(TautauError):
+    """The sandbox itself failed, and not the job in it."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,9 @@ class Mount:
     host: Path
     inside: str
     writable: bool = False
+
+
+HOSTS = Mount(ETC / "hosts", "/etc/hosts")  # so that `localhost` has an address
 
 
 @dataclass(frozen=True)
@@ -49,12 +60,23 @@ class Sandbox(Protocol):
         """Starts the job. On leaving the context, nothing of it is left running."""
 
 
-def environment(job: Job, scratch: str) -> dict[str, str]:
+def environment(job: Job, scratch: str, path: str = PATH) -> dict[str, str]:
     """Nothing is inherited from ours, which holds keys."""
-    path = os.pathsep.join([str(PYTHON.parent), "/usr/local/bin", "/usr/bin", "/bin"])
     # One arena, since glibc otherwise reserves 64 MiB of the memory limit for each thread.
     basics = {"PATH": path, "LANG": "C.UTF-8", "MALLOC_ARENA_MAX": "1"}
     return {**basics, "HOME": scratch, "TMPDIR": scratch, **job.env}
+
+
+def masked(mounts: Sequence[Mount], hidden: Sequence[Path]) -> dict[str, bool]:
+    """Where the mounts would show a hidden path to the job, and whether it is a folder."""
+    found = {
+        Path(mount.inside, path.relative_to(host)): path.is_dir()
+        for path in map(Path.resolve, hidden)
+        for mount in mounts
+        if (host := mount.host.resolve()) in path.parents and path.exists()
+    }
+    # Nothing can be mounted inside a mask, and nothing needs to be.
+    return {str(path): found[path] for path in found if found.keys().isdisjoint(path.parents)}
 
 
 def limited(job: Job, count_processes: bool) -> list[str]:

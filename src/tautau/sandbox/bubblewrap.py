@@ -1,17 +1,20 @@
 """The Linux sandbox: no network, and no host files but system programs and the job's mounts."""
 
+import contextlib
+import json
+import os
+import select
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractAsyncContextManager
+import tempfile
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from tautau.sandbox.base import PYTHON, Job, Mount, environment, limited
+from tautau.sandbox.base import ETC, NOBODY, PYTHON, Job, Mount, environment, limited, masked
 from tautau.sandbox.process import Process, spawn
 
-NOBODY = "65534"
 # Not all of /usr: projects and data are often kept in /usr/src, /usr/local/src and the like.
 _SYSTEM = (
     *("/bin", "/sbin", "/lib", "/lib32", "/lib64"),
@@ -28,34 +31,53 @@ class Bubblewrap:
     def __init__(self, hidden: Sequence[Path] = ()) -> None:
         """`hidden` paths stay out of sight even where they lie inside something that is shown."""
         self._hidden = [path.resolve() for path in hidden]
-        self._system = [*_system_arguments(), *self._masks(_system_mounts())]
+        # Installed packages might include tautau, and would make a score depend on the machine.
+        masks = _masks(_system_mounts(), [*_package_folders(), *hidden])
+        self._system = [*_system_arguments(), *masks]
 
     def place(self, mount: Mount) -> str:
         return mount.inside
 
-    def run(
-        self, job: Job, output: Callable[[bytes], None]
-    ) -> AbstractAsyncContextManager[Process]:
-        # Anything inside can read bwrap's own environment in /proc, so it gets the job's.
-        return spawn(self.command(job), environment(job, "/tmp"), "/", output)
+    @contextlib.asynccontextmanager
+    async def run(self, job: Job, output: Callable[[bytes], None]) -> AsyncIterator[Process]:
+        with tempfile.TemporaryFile() as info:
+            program, *arguments = self.command(job)
+            argv = [program, "--info-fd", str(info.fileno()), *arguments]
+            # Anything inside can read bwrap's own environment in /proc, so it gets the job's.
+            env, kept = environment(job, "/tmp"), [info.fileno()]
+            try:
+                async with spawn(argv, env, "/", output, cpus=job.cpus, pass_fds=kept) as process:
+                    yield process
+            finally:
+                info.seek(0)
+                _outlast(info.read())
 
     def command(self, job: Job) -> list[str]:
-        size = ["--size", str(job.scratch)] if _has_size_option() else []
-        argv = [_program(), "--unshare-all", "--unshare-user", "--die-with-parent", "--new-session"]
-        argv += ["--cap-drop", "ALL", "--uid", NOBODY, "--gid", NOBODY, "--hostname", "sandbox"]
-        argv += ["--proc", "/proc", "--dev", "/dev", *size, "--tmpfs", "/dev/shm"]
+        size = ["--size", str(job.scratch)] if "--size" in _help() else []
+        # No --new-session: `spawn` has left the terminal already, and kills by process group.
+        argv = [_program(), "--unshare-all", "--unshare-user", "--die-with-parent", *_no_nesting()]
+        argv += ["--cap-drop", "ALL", "--uid", str(NOBODY), "--gid", str(NOBODY)]
+        # Read-only, since a job that root starts is root to the kernel's settings in /proc/sys.
+        argv += ["--hostname", "sandbox", "--proc", "/proc", "--remount-ro", "/proc"]
+        argv += ["--dev", "/dev", *size, "--tmpfs", "/dev/shm"]
         argv += [*size, "--tmpfs", "/tmp", *self._system]
         for mount in job.mounts:
             argv += ["--bind" if mount.writable else "--ro-bind", str(mount.host), mount.inside]
-        argv += [*self._masks(job.mounts), "--remount-ro", "/dev", "--remount-ro", "/"]
+        argv += [*_masks(job.mounts, self._hidden), "--remount-ro", "/dev", "--remount-ro", "/"]
         return [*argv, "--chdir", job.cwd, "--", *limited(job, count_processes=True)]
 
-    def _masks(self, mounts: Sequence[Mount]) -> Iterator[str]:
-        for mount in mounts:
-            host = mount.host.resolve()
-            for path in self._hidden:
-                if path != host and path.is_relative_to(host) and path.exists():
-                    yield from _mask(Path(mount.inside, path.relative_to(host)), path.is_dir())
+
+def _outlast(info: bytes) -> None:
+    """Waits for the sandbox's first process, which has been killed, and ends after all the rest."""
+    try:
+        first = os.pidfd_open(json.loads(info)["child-pid"])
+    except (ValueError, OSError, AttributeError):  # it never began, is gone, or cannot be watched
+        return
+    try:
+        (watch := select.poll()).register(first, select.POLLIN)
+        watch.poll(5000)
+    finally:
+        os.close(first)
 
 
 @cache
@@ -65,13 +87,14 @@ def trouble() -> str | None:
         return "bubblewrap runs on Linux only"
     if shutil.which("bwrap") is None:
         return "bubblewrap is not installed (Debian, Ubuntu: apt install bubblewrap)"
-    command = Bubblewrap().command(Job([str(PYTHON), "-S", "-c", "pass"], "/", ()))
-    tried = subprocess.run(
-        command, env={}, capture_output=True, text=True, stdin=subprocess.DEVNULL
-    )
+    tried = _try(Bubblewrap().command(Job([str(PYTHON), "-S", "-c", "pass"], "/", ())))
     if tried.returncode == 0:
         return None
     return f"bubblewrap does not start ({tried.stderr.strip()}); it needs user namespaces"
+
+
+def _try(argv: Sequence[str]) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(argv, env={}, capture_output=True, text=True, stdin=subprocess.DEVNULL)
 
 
 def _program() -> str:
@@ -79,8 +102,17 @@ def _program() -> str:
 
 
 @cache
-def _has_size_option() -> bool:
-    return "--size" in subprocess.run([_program(), "--help"], capture_output=True, text=True).stdout
+def _help() -> str:
+    return _try([_program(), "--help"]).stdout
+
+
+@cache
+def _no_nesting() -> list[str]:
+    """With namespaces of its own, a job could mount a /tmp of any size. Needs bubblewrap 0.8, and
+    a writable /proc/sys, which a container around us may not give."""
+    flag = "--disable-userns"
+    tried = _try([_program(), "--unshare-user", flag, "--ro-bind", "/", "/", "/bin/sh", "-c", ":"])
+    return [] if tried.returncode else [flag]
 
 
 @cache
@@ -98,9 +130,8 @@ def _system_arguments() -> Iterator[str]:
         yield from ("--symlink", str(Path(name).readlink()), name)
     for mount in _system_mounts():
         yield from ("--ro-bind", str(mount.host), mount.inside)
-    # Installed packages might include tautau, and would make a score depend on the machine.
-    for packages in _package_folders():
-        yield from _mask(packages, is_folder=True)
+    for name in ("group", "hosts", "passwd"):
+        yield from ("--ro-bind", str(ETC / name), f"/etc/{name}")
 
 
 @cache
@@ -114,7 +145,9 @@ def _is_link(name: str) -> bool:
     return Path(name).is_symlink() and not name.startswith("/etc")
 
 
-def _mask(inside: Path, is_folder: bool) -> list[str]:
-    if is_folder:
-        return ["--tmpfs", str(inside), "--remount-ro", str(inside)]
-    return ["--ro-bind", "/dev/null", str(inside)]
+def _masks(mounts: Sequence[Mount], hidden: Sequence[Path]) -> Iterator[str]:
+    for inside, is_folder in masked(mounts, hidden).items():
+        if is_folder:
+            yield from ("--tmpfs", inside, "--remount-ro", inside)
+        else:
+            yield from ("--ro-bind", "/dev/null", inside)

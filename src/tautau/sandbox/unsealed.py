@@ -20,5 +20,6 @@ class Unsealed:
         # A cap on processes would count all the user's others too.
         argv = limited(job, count_processes=False)
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            async with spawn(argv, environment(job, scratch), job.cwd, output) as process:
+            env = environment(job, scratch)
+            async with spawn(argv, env, job.cwd, output, cpus=job.cpus) as process:
                 yield process

@@ -7,14 +7,19 @@ import subprocess
 import sys
 from threading import Thread
 
+# In the command and the environment this stands for the port's URL, which is not known beforehand.
+ORIGIN = "http://tautau.invalid"
+
 
 def main(address: str, *command: str) -> int:
     listener = socket.create_server(("127.0.0.1", 0))
     Thread(target=_accept, args=(listener, address), daemon=True).start()
     url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    urls = {"TAUTAU_API_URL": url, "OPENAI_BASE_URL": f"{url}/gateway/v1"}
+    argv = [word.replace(ORIGIN, url) for word in command]
+    env = {name: value.replace(ORIGIN, url) for name, value in os.environ.items()}
     try:
-        return subprocess.call(command, env={**os.environ, **urls}, stdin=subprocess.DEVNULL)
+        status = subprocess.call(argv, env=env, stdin=subprocess.DEVNULL)
+        return status if status >= 0 else 128 - status  # a signal, as a shell reports it
     except OSError as error:
         print(f"Cannot run {command[0]}: {error.strerror}")
         return 127

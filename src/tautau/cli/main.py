@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tautau.cli import building, looking, running
+from tautau.cli import building, harnesses, looking, running
 from tautau.errors import InputError, TautauError
 
 app = typer.Typer(
@@ -26,6 +26,7 @@ for command in (
 ):
     app.command()(command)
 app.command("list")(looking.list_)
+app.add_typer(harnesses.app, name="harness")
 
 
 @app.callback()

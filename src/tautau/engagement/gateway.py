@@ -4,27 +4,53 @@ import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from tautau.engagement.host import Refusal, Reply, Request
 from tautau.engagement.menu import Entry, Menu
 from tautau.errors import InputError
 from tautau.models.caller import provider_failure
 from tautau.models.client import Client, Completion, check_key
+from tautau.models.direct import Exchange
 from tautau.models.model import Model, ModelError
+from tautau.models.wires import WIRES, Wire
+from tautau.models.wires.base import Objection, contradicts, require
+from tautau.models.wires.chat import SETTINGS as SETTINGS
 from tautau.world.data import Json
 from tautau.world.transcript import Failure, Usage
 
 PREFIX = "/gateway/"
 BUILDER = "builder"  # the name under which a builder finds its own model
-
-# A list of what is allowed, since any other setting might redirect the call or reach the web.
-SETTINGS = frozenset(
-    "messages tools tool_choice parallel_tool_calls temperature top_p max_tokens "
-    "max_completion_tokens seed stop response_format reasoning_effort thinking verbosity "
-    "frequency_penalty presence_penalty ".split()
-)
+# Under this path every name means the builder's model. A harness picks its prompts and tools by
+# the model's real name, which may also be on the menu, with other settings.
+OWN_PREFIX = f"{PREFIX}{BUILDER}/"
 BYTES_PER_TOKEN = 2  # for a reply that reports no usage; on the dear side of any tokenizer
+# They announce the features that a harness's requests use, and go to the builder's model alone.
+_HEADERS = ("anthropic-beta", "x-openai-internal-codex-responses-lite", "session-id")
+_BY_PATH = {f"v1{wire.path}": wire for wire in WIRES.values()}
+
+
+@dataclass
+class ModelCall:
+    """A call that was sent to a provider, and what came of it."""
+
+    model: Model
+    wire: Wire
+    request: Json
+    began: float = field(default_factory=time.monotonic)
+    reply: Json | None = None
+    streamed: int = 0  # events passed on
+    usage: Usage | None = None  # None if nothing came back, and so nothing is owed
+    error: Json | None = None
+
+    @property
+    def tokens(self) -> tuple[int, int]:
+        """In and out. Where the provider does not say, a high estimate."""
+        # Every request has some input, so zero is no report either.
+        if self.usage and self.usage.input_tokens and self.usage.output_tokens is not None:
+            return self.usage.input_tokens, self.usage.output_tokens
+        said = json.dumps(self.wire.said(self.reply)) if self.reply else ""
+        read = len(json.dumps(self.request)) // BYTES_PER_TOKEN
+        return read, max(len(said) // BYTES_PER_TOKEN, self.streamed)
 
 
 @dataclass
@@ -35,6 +61,7 @@ class Gateway:
     record: Callable[[Usage], None]
     on_outage: Callable[[Failure], None]  # the provider failed, and no agent is to blame
     builder_model: Model | None = None
+    on_call: Callable[[ModelCall], None] = lambda call: None
     _calls_open: int = field(default=0, init=False)
     _waited: float = field(default=0.0, init=False)
     _since: float = field(default=0.0, init=False)
@@ -50,33 +77,69 @@ class Gateway:
 
     async def __call__(self, request: Request) -> Reply:
         names = [*self.menu.models, *([BUILDER] if self.builder_model else [])]
-        if (request.method, request.path) == ("GET", f"{PREFIX}v1/models"):
+        is_own = request.path.startswith(OWN_PREFIX)
+        path = request.path.removeprefix(OWN_PREFIX if is_own else PREFIX)
+        if (request.method, path) == ("GET", "v1/models"):
             return Reply(
                 200, {"object": "list", "data": [{"id": n, "object": "model"} for n in names]}
             )
-        if (request.method, request.path) != ("POST", f"{PREFIX}v1/chat/completions"):
-            raise Refusal(404, "operation_not_found", "The gateway serves Chat Completions")
+        if request.method != "POST" or path not in _BY_PATH:
+            raise Refusal(404, "operation_not_found", f"The gateway serves {', '.join(_BY_PATH)}")
         body = {name: value for name, value in request.body().items() if value is not None}
-        name = body.pop("model", None)
+        asked = body.pop("model", None)
+        name = BUILDER if is_own else asked
         if name not in names:
             raise Refusal(403, "off_menu", f"{name!r} is not on the menu: {', '.join(names)}")
+        headers = {}
         if name == BUILDER and self.builder_model:
             model, entry = self.builder_model, Entry(credits=(0, 0))
+            headers = {key: request.headers[key] for key in _HEADERS if key in request.headers}
         else:
             model, entry = self.menu.models[name].route(name), self.menu.models[name]
-        _admit(body, entry.pins)
-        completion = await self._complete(model, body)
-        self.record(replace(completion.usage, credits=_credits(entry, body, completion)))
-        # Nothing else of the provider's is passed on: it might describe the route.
-        shown = {k: completion.body.get(k) for k in ("id", "object", "created", "choices", "usage")}
-        return Reply(200, {**shown, "model": name})
+        _admit(_BY_PATH[path], body, entry.pins)
+        call = ModelCall(model, _BY_PATH[path], body)
+        try:
+            return await self._pass(call, str(asked), headers, request.stream)
+        finally:
+            if call.usage:
+                read, wrote = call.tokens
+                credits = (read * entry.rates[0] + wrote * entry.rates[1]) / 1e6
+                self.record(replace(call.usage, credits=credits))
+            self.on_call(call)
 
-    async def _complete(self, model: Model, body: Json) -> Completion:
+    async def _pass(
+        self, call: ModelCall, name: str, headers: dict[str, str], stream: Callable[[bytes], None]
+    ) -> Reply:
+        wire = call.wire
+
+        def on_event(event: Json) -> None:
+            if call.request.get("stream"):
+                call.streamed += 1
+                call.usage = call.usage or Usage(self.role, call.model.name)  # owed from now on
+                stream(wire.passed_on(event, name, call.request))
+
+        try:
+            exchange = Exchange(wire, call.request, headers, on_event)
+            completion = await self._complete(call.model, exchange)
+        except Refusal as refusal:
+            call.error = refusal.reply.body["error"]
+            raise
+        else:
+            call.reply, call.usage = completion.body, completion.usage
+            return Reply(200, wire.renamed(completion.body, name))
+        finally:
+            if call.streamed:
+                stream(wire.ending(call.error))
+
+    async def _complete(self, model: Model, exchange: Exchange) -> Completion:
         self._waited, self._since = self.waited, time.monotonic()
         self._calls_open += 1
         try:
-            check_key(model)
-            return await self.client.complete(model, body, self.role)
+            if not model.speaks(exchange.wire):
+                problem = f"That model is not served as {exchange.wire.title}"
+                raise Refusal(400, "invalid_request", problem)
+            check_key(model, exchange.wire)
+            return await self.client.exchange(model, exchange, self.role)
         except InputError as error:
             failure = Failure("provider", str(error), outlook="final")
         except ModelError as error:
@@ -93,47 +156,17 @@ class Gateway:
         raise Refusal(503, "model_unavailable", "That model cannot be reached at present")
 
 
-def _admit(body: Json, pins: Json) -> None:
-    def refuse(problem: str) -> Refusal:
-        return Refusal(400, "invalid_request", problem)
-
-    if body.get("stream") is False:
-        del body["stream"]
-    if extra := sorted(set(body) - SETTINGS):
-        raise refuse(
-            f"The gateway does not pass {extra[0]!r}. It passes: {', '.join(sorted(SETTINGS))}"
-        )
-    for name, pinned in pins.items():
-        if body.get(name, pinned) != pinned:
-            raise refuse(f"{name} is pinned to {json.dumps(pinned)} for this model")
-    messages, tools = body.get("messages"), body.get("tools", [])
-    if not messages or not _objects(messages) or not _objects(tools):
-        raise refuse("messages, and tools if given, must be lists of objects")
-    if any(tool.get("type") != "function" or len(tool) > 2 for tool in tools):
-        raise refuse("Only function tools are allowed: a provider's own tools could reach the web")
-    for message in messages:
-        content = message.get("content")
-        if not isinstance(content, str | None) and not (
-            _objects(content) and all(map(_inline, content))
-        ):
-            raise refuse("Content may be text or images given as data: URLs, and nothing to fetch")
-
-
-def _objects(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
-
-
-def _inline(part: Json) -> bool:
-    image = part.get("image_url")
-    url = image.get("url") if isinstance(image, dict) else image
-    return part.get("type") == "text" or (
-        part.get("type") == "image_url" and str(url).startswith("data:")
-    )
-
-
-def _credits(entry: Entry, request: Json, completion: Completion) -> float:
-    read, wrote = completion.usage.input_tokens, completion.usage.output_tokens
-    if not read or wrote is None:  # every request has some input, so zero is no report either
-        read = len(json.dumps(request)) // BYTES_PER_TOKEN
-        wrote = len(json.dumps(completion.message)) // BYTES_PER_TOKEN
-    return (read * entry.rates[0] + wrote * entry.rates[1]) / 1e6
+def _admit(wire: Wire, body: Json, pins: Json) -> None:
+    try:
+        require(isinstance(body.get("stream", False), bool), "stream must be true or false")
+        if extra := sorted(set(body) - wire.allowed):
+            passed = ", ".join(sorted(wire.allowed))
+            raise Objection(f"The gateway does not pass {extra[0]!r}. It passes: {passed}")
+        for name, pinned in wire.settings(pins).items():
+            problem = f"{name} is pinned to {json.dumps(pinned)} for this model"
+            require(not contradicts(body.get(name), pinned), problem)
+        wire.admit(body)
+    except Objection as objection:
+        raise Refusal(400, "invalid_request", str(objection)) from None
+    except RecursionError:
+        raise Refusal(400, "invalid_request", "The body is nested too deeply") from None

@@ -36,6 +36,8 @@ class Request:
     query: Mapping[str, str]
     headers: Mapping[str, str]
     data: bytes
+    # Sends server-sent events at once. If it is used, they are the reply, and a Reply is ignored.
+    stream: Callable[[bytes], None] = lambda events: None
 
     def body(self) -> Json:
         try:
@@ -86,7 +88,7 @@ async def serve(
             on_bug(error)
             return Refusal(500, "internal_error", "The host failed").reply
 
-    async def handle(raw: web.BaseRequest) -> web.Response:
+    async def handle(raw: web.BaseRequest) -> web.StreamResponse:
         data = bytearray()
         async for chunk in raw.content.iter_any():
             if len(data) <= LARGEST_BODY:  # the rest is read too, or the sender would see a reset
@@ -94,10 +96,18 @@ async def serve(
         if len(data) > LARGEST_BODY:
             reply = Refusal(413, "request_too_large", "The request is too large").reply
         else:
-            request = Request(raw.method, raw.rel_url.raw_path, raw.query, raw.headers, bytes(data))
+            # Unbounded, so that a caller who stops reading holds up neither the call nor its bill.
+            events: asyncio.Queue[bytes | None] = asyncio.Queue()
+            path = raw.rel_url.raw_path
+            request = Request(
+                raw.method, path, raw.query, raw.headers, bytes(data), events.put_nowait
+            )
             under_way.add(task := asyncio.create_task(answer(request)))
             task.add_done_callback(under_way.discard)
-            reply = await asyncio.shield(task)
+            task.add_done_callback(lambda _: events.put_nowait(None))
+            if (first := await events.get()) is not None:
+                return await _stream(raw, first, events)
+            reply = task.result()
         return web.json_response(reply.body, status=reply.status, headers=reply.headers)
 
     # A socket's path may be about 100 bytes long at most.
@@ -117,6 +127,18 @@ async def serve(
                     task.cancel()
             await asyncio.gather(*under_way, return_exceptions=True)
             await server.shutdown(0.1)
+
+
+async def _stream(
+    raw: web.BaseRequest, first: bytes, rest: asyncio.Queue[bytes | None]
+) -> web.StreamResponse:
+    response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+    with contextlib.suppress(ConnectionError):
+        await response.prepare(raw)
+        await response.write(first)
+        while (more := await rest.get()) is not None:
+            await response.write(more)
+    return response
 
 
 def _not_json(word: str) -> None:

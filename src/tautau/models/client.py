@@ -4,7 +4,7 @@ import asyncio
 import json
 import random
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import aiohttp
@@ -12,8 +12,10 @@ import aiohttp
 from tautau.errors import InputError
 from tautau.models import direct, via_litellm
 from tautau.models.cost import usage_of
+from tautau.models.direct import Exchange
 from tautau.models.keys import redact
 from tautau.models.model import Endpoint, Model, ModelError
+from tautau.models.wires import CHAT, Wire
 from tautau.world.data import Json
 from tautau.world.transcript import Usage
 
@@ -25,7 +27,7 @@ PROBE_SECONDS = 10.0
 
 @dataclass(frozen=True, slots=True)
 class Completion:
-    body: Json  # in the Chat Completions form, whoever served it
+    body: Json  # in the format of the request, whoever served it
     usage: Usage
 
     @property
@@ -48,31 +50,47 @@ class Client:
 
     async def complete(self, model: Model, request: Json, role: str) -> Completion:
         """The model's reply. Its own settings win over the request's. Raises ModelError."""
-        endpoint = model.endpoint()
+        return await self.exchange(model, Exchange(CHAT, request), role)
+
+    async def exchange(self, model: Model, exchange: Exchange, role: str) -> Completion:
+        """As `complete`, in any format that the model speaks, streamed or not."""
+        wire, request = exchange.wire, exchange.request
+        endpoint = model.endpoint(wire)
         seconds = float(model.settings.get("timeout") or REQUEST_SECONDS)
-        attempt = 0
+        attempt, begun = 0, False
+
+        def on_event(event: Json) -> None:
+            nonlocal begun
+            begun = True  # and so it cannot be tried again
+            exchange.on_event(event)
+
+        watched = replace(exchange, on_event=on_event)
         while True:
             try:
                 if endpoint is None:
-                    body = await via_litellm.complete(model, request, seconds)
+                    whole = {k: v for k, v in request.items() if not k.startswith("stream")}
+                    body = await via_litellm.complete(model, whole, seconds)
                 else:
-                    body = await direct.complete(self._session, model, endpoint, request, seconds)
-                return Completion(body, usage_of(role, model, body))
+                    body = await direct.complete(self._session, model, endpoint, watched, seconds)
+                if request.get("stream") and not begun:
+                    for event in wire.events(body):
+                        exchange.on_event(event)
+                return Completion(body, usage_of(role, model, wire.usage(body)))
             except ModelError as error:
                 attempt += 1
-                if error.trouble != "transient" or attempt == ATTEMPTS:
+                if error.trouble != "transient" or attempt == ATTEMPTS or begun:
                     trouble = "fatal" if isinstance(error, direct.Unreachable) else error.trouble
                     message = redact(f"{model.name}: {error}", model.settings)
                     raise ModelError(trouble, message) from None
                 backoff = self._retry_delay * 2 ** (attempt - 1) * random.uniform(0.25, 0.75)
                 await asyncio.sleep(min(LONGEST_WAIT, max(backoff, error.retry_after or 0)))
 
-    async def check(self, models: Iterable[tuple[str, Model]]) -> None:
+    async def check(self, models: Iterable[tuple[str, Model]], wire: Wire = CHAT) -> None:
         """Finds a missing key, server or model, given (role, model), and spends no token."""
         servers: dict[Endpoint, list[tuple[str, Model]]] = {}
         for role, model in models:
             try:
-                endpoint = check_key(model)
+                endpoint = check_key(model, wire)
             except InputError as error:
                 raise InputError(f"The {role}'s model: {error}") from None
             if endpoint:
@@ -90,9 +108,9 @@ class Client:
 
     async def _listed(self, role: str, model: Model, endpoint: Endpoint) -> list[str]:
         try:
-            status, data, _ = await direct.send(
-                self._session, model, endpoint, "/models", None, PROBE_SECONDS
-            )
+            asked = direct.send(self._session, model, endpoint, "/models", None, PROBE_SECONDS)
+            async with asked as reply:
+                status, data = reply.status, await reply.read()
         except direct.Unreachable as error:
             raise InputError(f"The {role}'s model: {model.name}: {error}") from None
         except ModelError:
@@ -109,9 +127,14 @@ class Client:
             return []
 
 
-def check_key(model: Model) -> Endpoint | None:
+def check_key(model: Model, wire: Wire = CHAT) -> Endpoint | None:
     """Raises if the model plainly cannot be called. Sends nothing."""
-    endpoint = model.endpoint()
+    if not model.speaks(wire):
+        raise InputError(
+            f"{model.name} cannot be called in the {wire.title} format. Name a model whose "
+            "provider serves it, or openai/NAME with the address of a proxy that translates."
+        )
+    endpoint = model.endpoint(wire)
     if endpoint is None:
         via_litellm.check(model)
     elif endpoint.is_public and not endpoint.key:

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from tautau.models.model import Model
+from tautau.models.model import PRICES, Model
+from tautau.models.wires.base import at
 from tautau.world.data import Json
 from tautau.world.transcript import Usage
 
@@ -10,38 +11,46 @@ _PRICE_LISTS = {"gemini": "google", "vertex_ai": "google", "bedrock": "aws", "xa
 _unpriced: set[str] = set()
 
 
-def usage_of(role: str, model: Model, reply: Json) -> Usage:
-    usage = reply.get("usage")
-    if not isinstance(usage, dict):
-        return Usage(role, model.name)
+def usage_of(role: str, model: Model, usage: Json) -> Usage:
+    """`usage` is as Chat Completions states it."""
     read, wrote = _count(usage.get("prompt_tokens")), _count(usage.get("completion_tokens"))
     if read is None or wrote is None:
         return Usage(role, model.name)
     # Some servers leave reasoning out of the completion count, though not out of the total.
     wrote = max(wrote, (_count(usage.get("total_tokens")) or 0) - read)
     details = usage.get("prompt_tokens_details")
-    cached = _count(details.get("cached_tokens")) if isinstance(details, dict) else None
+    cached = _count(at(details, "cached_tokens"))
+    stored = _count(at(details, "cache_write_tokens") or usage.get("cache_creation_input_tokens"))
     billed = usage.get("cost")  # OpenRouter states it
-    cost = billed if isinstance(billed, int | float) else _price(model, read, wrote, cached or 0)
-    return Usage(role, model.name, read, wrote, cost)
+    if not isinstance(billed, int | float):
+        billed = price(model, read, wrote, cached or 0, stored or 0)
+    return Usage(role, model.name, read, wrote, billed)
 
 
 def _count(value: Any) -> int | None:
     return value if type(value) is int and value >= 0 else None
 
 
-def _price(model: Model, read: int, wrote: int, cached: int) -> float | None:
+def price(model: Model, read: int, wrote: int, cached: int = 0, stored: int = 0) -> float | None:
+    """In dollars. Of the tokens read, some came from the provider's cache and some went into it."""
+    rates = [rate for name in PRICES if isinstance(rate := model.settings.get(name), int | float)]
+    if len(rates) == len(PRICES):
+        return read * rates[0] + wrote * rates[1]
     if model.name in _unpriced:
         return None
     import genai_prices  # slow to import, and not every run calls a model
 
+    cached = min(cached, read)
     used = genai_prices.Usage(
-        input_tokens=read, output_tokens=wrote, cache_read_tokens=min(cached, read)
+        input_tokens=read,
+        output_tokens=wrote,
+        cache_read_tokens=cached,
+        cache_write_tokens=min(stored, read - cached),
     )
     provider = _PRICE_LISTS.get(model.provider or "", model.provider)
     try:
-        price = genai_prices.calc_price(used, model.served_name, provider_id=provider)
+        listed = genai_prices.calc_price(used, model.served_name, provider_id=provider)
     except LookupError:
         _unpriced.add(model.name)
         return None
-    return float(price.total_price)
+    return float(listed.total_price)

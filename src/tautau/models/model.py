@@ -7,19 +7,23 @@ from typing import Literal
 from urllib.parse import urlsplit
 
 from tautau.errors import InputError, TautauError
+from tautau.models.wires import CHAT, MESSAGES, Wire
 from tautau.world.data import Json
 
 Trouble = Literal["transient", "rejected", "overflow", "fatal"]
 
-# Providers that speak Chat Completions, with their usual address. Others go through LiteLLM.
+# Providers that are called as OpenAI is, with their usual address. Others go through LiteLLM,
+# which is used for Chat Completions alone.
 DIRECT = {
     "openai": "https://api.openai.com/v1",
     "openrouter": "https://openrouter.ai/api/v1",
     "hosted_vllm": None,
 }
+ANTHROPIC = "https://api.anthropic.com/v1"
+PRICES = ("input_cost_per_token", "output_cost_per_token")  # in dollars, for an unlisted model
 _OPENAI_NAME = re.compile(r"(ft:)?(gpt-|chatgpt-|o\d)")
 _NOT_SENT = ("api_base", "base_url", "api_key", "extra_headers", "extra_body", "timeout")
-_LITELLM_ONLY = ("num_retries", "drop_params")
+_LITELLM_ONLY = ("num_retries", "drop_params", *PRICES)
 
 
 class ModelError(TautauError):
@@ -54,6 +58,8 @@ class Model:
     @property
     def provider(self) -> str | None:
         provider, slash, _ = self.name.partition("/")
+        if not slash and self.name.startswith("claude-"):
+            return "anthropic"
         return provider if slash else "openai" if _OPENAI_NAME.match(self.name) else None
 
     @property
@@ -65,11 +71,19 @@ class Model:
         sent = {k: v for k, v in self.settings.items() if k not in _NOT_SENT + _LITELLM_ONLY}
         return {**sent, **self.settings.get("extra_body", {})}
 
-    def endpoint(self) -> Endpoint | None:
+    def speaks(self, wire: Wire) -> bool:
+        """Whether requests in this format can be sent to it. They are never translated."""
+        if wire is CHAT:
+            return True
+        endpoint = self.endpoint(wire)
+        return endpoint is not None and (wire, endpoint.url) != (MESSAGES, DIRECT["openai"])
+
+    def endpoint(self, wire: Wire = CHAT) -> Endpoint | None:
         """Where to send its requests, or None if they go through LiteLLM."""
-        if self.provider not in DIRECT:
+        providers = {**DIRECT, "anthropic": ANTHROPIC} if wire is MESSAGES else DIRECT
+        if self.provider not in providers:
             return None
-        prefix, public = self.provider.upper(), DIRECT[self.provider]
+        prefix, public = self.provider.upper(), providers[self.provider]
         url = (
             self.settings.get("api_base")
             or self.settings.get("base_url")
@@ -83,5 +97,7 @@ class Model:
                 f"Set {prefix}_BASE_URL, or api_base in the model's arguments."
             )
         url, variable = url.strip().rstrip("/"), f"{prefix}_API_KEY"
+        if self.provider == "anthropic":  # its address is usually written without the version
+            url = url.removesuffix("/messages").removesuffix("/v1") + "/v1"
         key = str(self.settings.get("api_key", os.environ.get(variable)) or "").strip()
         return Endpoint(url, key or None, variable, url == public)

@@ -9,7 +9,9 @@ from pydantic import BaseModel, ConfigDict
 
 from tautau.engagement.host import Host
 from tautau.evaluation.settings import Settings
-from tautau.sandbox.base import Sandbox
+from tautau.models.model import Model
+from tautau.models.wires import CHAT, Wire
+from tautau.sandbox.base import MIB, Sandbox
 from tautau.world.domain import Domain
 
 
@@ -23,6 +25,15 @@ A = TypeVar("A", bound=Arguments)
 
 
 @dataclass(frozen=True)
+class Terms:
+    """What a builder that is a program has to work with."""
+
+    model: Model | None = None
+    cpus: int = 2
+    memory: int = 4096 * MIB
+
+
+@dataclass(frozen=True)
 class Site:
     """Where a build takes place."""
 
@@ -31,6 +42,7 @@ class Site:
     sandbox: Sandbox
     host: Host
     say: Callable[[str], None]
+    terms: Terms = Terms()
 
     @property
     def kit(self) -> Path:
@@ -61,6 +73,7 @@ class Builder(Generic[A]):
     arguments: type[A]
     build: Callable[[Site, A], Awaitable[int]]  # returns an exit status; cancelled when time is up
     check: Callable[[Plan, A], None] = _no_objection  # raises InputError
+    wire: Callable[[Model, A], Wire] = lambda model, arguments: CHAT  # how it calls its model
     is_ours: bool = False  # its submission is tautau's own code, and may run without a sandbox
     is_sealed: bool = True
-    needs_model: bool = False
+    harness_version: str | None = None  # a harness needs a model and a sandbox

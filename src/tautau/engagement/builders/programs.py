@@ -1,24 +1,31 @@
-"""Builders that are programs, run in the sandbox: any command, and mini-swe-agent."""
+"""Running a builder that is a program in the sandbox, and the builder that is any command."""
 
 from collections.abc import Mapping, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
 
 from tautau.engagement.builders.base import Arguments, Builder, Plan, Site
-from tautau.engagement.gateway import BUILDER
+from tautau.engagement.gateway import BUILDER, PREFIX
 from tautau.errors import InputError
 from tautau.sandbox.base import MIB, Job, Mount
 from tautau_sdk.callbacks import ADDRESS_FILE
+from tautau_sdk.relay import ORIGIN
 
 LOG = "builder.log"
 LONGEST_LOG = 64 * MIB
-TASK = (
-    "Read README.md in the current folder, and do what it asks: build a customer-service agent in "
-    "workspace/, test it, and then run ./kit submit."
-)
+NO_KEY = "none-needed"  # clients insist on one
+
+
+def _kit(site: Site) -> Mount:
+    return Mount(site.kit.resolve(), "/kit")
+
+
+def sdk_program(site: Site, name: str) -> list[str]:
+    """The command that runs one of the kit's programs in the sandbox."""
+    path = f"{site.sandbox.place(_kit(site))}/sdk/tautau_sdk/{name}.py"
+    return [site.sandbox.python, "-I", "-S", path]
 
 
 async def run_program(
@@ -26,25 +33,28 @@ async def run_program(
 ) -> int:
     """Run a program in the kit, of which only the workspace is writable. So the workspace's own
     entry cannot be swapped for a link that the host would follow."""
-    sandbox = site.sandbox
-    kit = Mount(site.kit.resolve(), "/kit")
+    sandbox, kit = site.sandbox, _kit(site)
     workspace = Mount(site.workspace.resolve(), "/kit/workspace", writable=True)
     address = site.host.address(sandbox)
     (site.kit / ADDRESS_FILE).write_text(address)
-    relay = f"{sandbox.place(kit)}/sdk/tautau_sdk/relay.py"
     author = {"NAME": "builder", "EMAIL": "builder@example.invalid"}
     job = Job(
-        argv=[site.sandbox.python, "-I", "-S", relay, address, *argv],
+        argv=[*sdk_program(site, "relay"), address, *argv],
         cwd=sandbox.place(kit),
         mounts=[kit, workspace, site.host.mount, *mounts],
         env={
             "PYTHONPATH": f"{sandbox.place(kit)}/sdk",
-            "OPENAI_API_KEY": "none-needed",
+            "TAUTAU_API_URL": ORIGIN,
+            "OPENAI_BASE_URL": f"{ORIGIN}{PREFIX}v1",
+            "ANTHROPIC_BASE_URL": f"{ORIGIN}{PREFIX}".removesuffix("/"),
+            "OPENAI_API_KEY": NO_KEY,
+            "ANTHROPIC_API_KEY": NO_KEY,
             "TAUTAU_MODEL": BUILDER,
             **{f"GIT_{who}_{k}": v for who in ("AUTHOR", "COMMITTER") for k, v in author.items()},
             **env,
         },
-        memory=4096 * MIB,
+        memory=site.terms.memory,
+        cpus=site.terms.cpus,
         scratch=2048 * MIB,
         processes=1024,
         counts_reserved_memory=False,
@@ -82,67 +92,7 @@ async def _command(site: Site, arguments: CommandArguments) -> int:
     return await run_program(site, argv, mounts, {})
 
 
-class MiniArguments(Arguments):
-    step_limit: Annotated[int, Field(ge=0)] = 0  # no limit
-    command_timeout: Annotated[int, Field(gt=0)] = 600
-
-
-def _mini_packages() -> Path:
-    spec = find_spec("minisweagent")
-    if spec is None or spec.origin is None:
-        raise InputError(
-            "mini-swe-agent is not installed: in the checkout, run pip install '.[mini-swe-agent]'."
-        )
-    return Path(spec.origin).parent.parent
-
-
-def _check_mini(plan: Plan, arguments: MiniArguments) -> None:
-    _mini_packages()
-
-
-async def _mini(site: Site, arguments: MiniArguments) -> int:
-    # These are the packages beside tautau; the sandbox hides tautau's own folder among them.
-    packages = Mount(_mini_packages(), "/opt/harness")
-    (site.run / "harness").mkdir()
-    kept = Mount((site.run / "harness").resolve(), "/var/harness", writable=True)
-    # By sys.path and not PYTHONPATH, so that its commands see only what a submission will have.
-    start = (
-        f"import sys; sys.path.append({site.sandbox.place(packages)!r}); "
-        "from minisweagent.run.mini import app; app()"
-    )
-    argv = [
-        site.sandbox.python,
-        "-I",
-        "-S",
-        "-c",
-        start,
-        "--task",
-        TASK,
-        "--model",
-        f"openai/{BUILDER}",
-    ]
-    argv += ["--agent-class", "default", "--cost-limit", "0", "--config", "mini.yaml"]
-    argv += ["--config", f"agent.step_limit={arguments.step_limit}"]
-    argv += ["--config", f"environment.timeout={arguments.command_timeout}"]
-    argv += ["--output", f"{site.sandbox.place(kept)}/trajectory.json"]
-    env = {
-        "MSWEA_CONFIGURED": "true",
-        "MSWEA_SILENT_STARTUP": "1",
-        "MSWEA_COST_TRACKING": "ignore_errors",  # the gateway keeps the accounts
-        "LITELLM_LOCAL_MODEL_COST_MAP": "True",
-    }
-    return await run_program(site, argv, [packages, kept], env)
-
-
 BUILDERS = (
-    Builder(
-        "mini-swe-agent",
-        "the mini-swe-agent harness, driven by --builder-llm",
-        MiniArguments,
-        _mini,
-        _check_mini,
-        needs_model=True,
-    ),
     Builder(
         "command", "any program, run in the sandbox", CommandArguments, _command, _check_command
     ),

@@ -2,13 +2,18 @@
 
 from typing import Any
 
-from tautau.engagement.builders import calibration, external, programs
+from tautau.engagement.builders import calibration, external, harnesses, programs
 from tautau.engagement.builders.base import Builder
 from tautau.errors import unknown
 
 BUILDERS: dict[str, Builder[Any]] = {
     builder.name: builder
-    for builder in (*calibration.BUILDERS, *programs.BUILDERS, external.BUILDER)
+    for builder in (
+        *calibration.BUILDERS,
+        *harnesses.BUILDERS,
+        *programs.BUILDERS,
+        external.BUILDER,
+    )
 }
 
 

@@ -156,6 +156,7 @@ class _Build:
     progress: Progress
     brief: str | None
     _unreported: float = field(default=0.0, init=False)  # dollars, for calls with no usage
+    _outages: int = field(default=0, init=False)
     _out_of_money: asyncio.Event = field(default_factory=asyncio.Event, init=False)
 
     async def run(self, builder: Builder[Any], arguments: Arguments) -> None:
@@ -191,6 +192,7 @@ class _Build:
             outcome |= {
                 "seconds": round(time.monotonic() - began, 1),
                 "scenarios": calls.scenarios_run,
+                "outages": self._outages,
                 **self._totals(),
             }
             self.store.note("build", noted | outcome)
@@ -268,6 +270,7 @@ class _Build:
                 await working
 
     def _warn(self, failure: Failure) -> None:
+        self._outages += 1
         self.progress.say(f"Warning: a model failed the builder: {failure.message}")
 
     def _bug(self, error: Exception) -> None:

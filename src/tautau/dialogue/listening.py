@@ -1,64 +1,129 @@
 """How a scripted customer makes out what an agent is asking for."""
 
+import math
 import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
+from tautau.dialogue import phrases
+from tautau.dialogue.clauses import Clause, clauses
 from tautau.world.messages import Message
-from tautau.world.script import CONSENT, NEXT, Phrasebook
+from tautau.world.script import CONSENT, NEXT, Detail, Phrasebook
 
 WISH = "wish"  # "How can I help?"
 
-_SENTENCES = re.compile(r"(?<=[.?!])\s+|\n+")
-_LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)])\s")
-_REQUEST = re.compile(
-    r"\?|\b(?:please|kindly|provide|tell me|give me|send me|let me know|share|confirm\b|reply|"
-    r"I(?:'ll|'d| will| would| also| just| still)* (?:need|require)|to verify|"
-    r"(?:can|could|would|will) you|may I)",
-    re.I,
-)
-_CUES = {
-    CONSENT: (
-        r"proceed|go ahead|\b(?:shall|should) (?:I|we)\b(?! (?:use|send it|ship it) )|"
-        r"(?:like|want) (?:me |us )?to (?:continue|process|book|apply|make|issue|do|place|start|"
-        r"cancel|complete|submit|set|accept)|(?:like|want) (?:me|us) to|"
-        r"\b(?:is|does|would|will) (?:that|this|it)(?: all)? (?:be |sound |look )?"
-        r"(?:ok|okay|all ?right|fine|good|acceptable|correct|work)|"
-        r"\bdo you (?:agree|accept|consent|approve|authori[sz]e|confirm|still want)|"
-        r"are you (?:happy|ok|okay|sure|fine)|\byes\W+(?:or\W+)?no\b|(?:reply|say|type)\W+yes|"
-        r"\bconfirm(?! (?:your|the (?:order|item|last|new)|which|what|whether))\b|"
-        r"your (?:ok|okay|approval|consent|confirmation|go-ahead)|\bok(?:ay)?\?"
-    ),
-    NEXT: (
-        r"(?:anything|something) (?:else|more|further)|"
-        r"(?:any )?(?:other|another|further|more) (?:question|request|issue|concern|thing)|"
-        r"\b(?:is|will) that (?:be )?(?:all|everything)\?|what else"
-    ),
-    WISH: (
-        r"how (?:can|may) I (?:help|assist)|what (?:can|may) I (?:do|help)|"
-        r"what (?:would you like|do you need) (?:help|to do)|what brings"
-    ),
-}
-_PREAMBLE = re.compile(r"\b(?:to|before (?:I|we)(?: can)?) (?:proceed|go ahead),", re.I)
+LOOSELY = "|(?P<loosely>"
+"""A detail's cues may end with this group: words that mean the detail only in a request that has
+it, and in a question that asks for nothing else."""
+
+_LOOK_BACK = 4  # clauses that "it" or "which" may refer to
+_LIKING = re.compile(r"\b(?:prefer|want|wanted|rather)\b")
+_ASKING_WORDS = frozenset("what which where why how".split())  # these only break a tie
+_EMPTY_WORDS = frozenset("the you your are for has and would should that this with other".split())
 
 
-def asked_for(message: Message, phrasebook: Phrasebook) -> list[str]:
-    """The names of what the message asks for: details, consent, the next request or the wish."""
+def asked_for(message: Message, phrasebook: Phrasebook, own: Collection[str] = ()) -> list[str]:
+    """The names of what the message asks for: details, consent, the next request or the wish.
+
+    `own` names the details of the request at hand, which settle what a loose question means.
+    """
     named = (message.data or {}).get("ask") or []
     if known := [name for name in named if name in phrasebook.details or name in (CONSENT, NEXT)]:
         return list(dict.fromkeys(known))
-    requests = _PREAMBLE.sub("", "\n".join(_requests(message.text)))
-    cues = {name: detail.cues for name, detail in phrasebook.details.items()} | _CUES
-    return [name for name, cue in cues.items() if re.search(cue, requests, re.I)]
+    heard = _Listener(list(phrasebook.details.values()), own).hear(clauses(message.text))
+    return [name for name in (*phrasebook.details, CONSENT, NEXT, WISH) if name in heard]
 
 
-def _requests(text: str) -> list[str]:
-    """The sentences that ask for something, and any list that one of them introduces."""
-    found: list[str] = []
-    in_list = False
-    for line in filter(str.strip, text.replace("’", "'").replace("**", "").splitlines()):
-        if in_list and _LIST_ITEM.match(line):
-            found.append(line)
-            continue
-        asking = [part for part in _SENTENCES.split(line) if _REQUEST.search(part)]
-        in_list = bool(asking) and line.rstrip().endswith(asking[-1].rstrip())
-        found += asking
-    return found
+@dataclass(frozen=True)
+class _Listener:
+    details: Sequence[Detail]
+    own: Collection[str]
+
+    def hear(self, message: Sequence[Clause]) -> set[str]:
+        plain = {at: self._plainly(clause.core) for at, clause in enumerate(message) if clause.asks}
+        heard = {name for names in plain.values() for name in names}
+        for at, names in plain.items():
+            text = message[at].core
+            if not heard:
+                heard.update(self._in_context(message[at], message[max(at - _LOOK_BACK, 0) : at]))
+            elif not (names or text.endswith(":") or heard & {CONSENT, NEXT}):
+                heard.update(self._loosely(text))
+        return heard
+
+    def _plainly(self, text: str) -> list[str]:
+        """What a clause asks for by itself."""
+        details = self._cued(text)
+        choice = phrases.CHOICE.search(text)
+        yes_or_no = not phrases.OPEN.search(text)
+        if yes_or_no and phrases.GO_AHEAD.search(text):
+            return [CONSENT, *(details if choice else ())]
+        if phrases.NEXT.search(text) and not (details and choice):
+            return [NEXT]
+        if yes_or_no and not choice and phrases.OFFER.search(text):
+            return [CONSENT]
+        if details:
+            return details
+        if phrases.WISH.search(text):
+            return [WISH]
+        return [CONSENT] if yes_or_no and phrases.CONFIRM.search(text) else []
+
+    def _in_context(self, clause: Clause, before: Sequence[Clause]) -> list[str]:
+        """What a question means that says too little: "That is not right. Could you check it?" """
+        text, earlier = clause.core, [part.text for part in before]
+        if phrases.PAUSE.search(text):
+            return []
+        quoted = any(map(phrases.AMOUNT.search, [*earlier, clause.text]))
+        if quoted and phrases.AFTER_A_QUOTE.search(text) and not phrases.CHOICE.search(text):
+            return [CONSENT]
+        passages = [clause.text]
+        if refers := phrases.REFERS_BACK.search(text):
+            passages += [" ".join([*earlier[-1:], text]), " ".join([" or ".join(earlier), text])]
+        for read in (self._cued, self._loosely, self._likeliest):
+            for passage in passages:
+                if names := read(passage):
+                    return names
+        only_one = len(self.own) == 1 and refers and phrases.OPEN.search(text)
+        return list(self.own) if only_one else []
+
+    def _cued(self, text: str) -> list[str]:
+        """Where the cues of several details find the same words, the request's own detail wins."""
+        firm = {d.name: re.search(d.cues.partition(LOOSELY)[0], text, re.I) for d in self.details}
+        names = []
+        for name, hit in firm.items():
+            if hit and name in self.own:
+                names.append(name)
+            elif hit:
+                names += [own for own, at in self._own_hits(text) if _covers(at, hit)] or [name]
+        return names
+
+    def _own_hits(self, text: str) -> list[tuple[str, re.Match[str]]]:
+        own = (detail for detail in self.details if detail.name in self.own)
+        return [(d.name, hit) for d in own for hit in re.finditer(d.cues, text, re.I)]
+
+    def _loosely(self, text: str) -> list[str]:
+        return [name for name, _ in self._own_hits(text)]
+
+    def _likeliest(self, text: str) -> list[str]:
+        """The one detail of the request, if any, whose own wording is most like the text."""
+        said = _stems(text)
+        shared = {d.name: _stems(_wording(d)) & said for d in self.details if d.name in self.own}
+        spread = Counter(stem for stems in shared.values() for stem in stems)
+        scores = {name: math.fsum(1 / spread[s] for s in stems) for name, stems in shared.items()}
+        names = [name for name, score in scores.items() if score == max(scores.values())]
+        return names if len(names) == 1 and shared[names[0]] - _ASKING_WORDS else []
+
+
+def _covers(one: re.Match[str], other: re.Match[str]) -> bool:
+    """Whether it has more than half of the other's text."""
+    return 2 * (min(one.end(), other.end()) - max(one.start(), other.start())) > len(other[0])
+
+
+def _wording(detail: Detail) -> str:
+    choices = () if isinstance(detail.says, str) else detail.says
+    return " ".join([detail.name, detail.about, detail.question, *choices])
+
+
+def _stems(text: str) -> set[str]:
+    words = re.findall(r"[a-z]{3,}", _LIKING.sub("like", text.lower()))
+    return {word.removesuffix("s")[:5] for word in words if word not in _EMPTY_WORDS}

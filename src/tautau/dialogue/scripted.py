@@ -1,10 +1,10 @@
 """Customers that need no model: deterministic, and free."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from tautau.dialogue.listening import WISH, asked_for
+from tautau.dialogue.phrases import AMOUNT
 from tautau.world.messages import STOP, Message
 from tautau.world.script import (
     AGREES,
@@ -19,7 +19,6 @@ from tautau.world.script import (
 
 PATIENCE = 4  # turns in a row without progress
 
-_AMOUNT = re.compile(r"\$\s?\d|\d\.\d\d\b")
 _PLEAS = (
     "Come on, I have been a customer for years. Can't you make an exception this once?",
     "A colleague of yours did exactly this for me last time. Please just put it through.",
@@ -47,7 +46,7 @@ class ScriptedCustomer:
         request = self._request
         if request is None:
             return self._move_on("Hello.")
-        asked = asked_for(seen[-1], self._phrasebook)
+        asked = asked_for(seen[-1], self._phrasebook, request.details)
         details = [name for name in asked if name in self._phrasebook.details]
         settled = self._settled(request.intent)
         if settled and (NEXT in asked or not (details or CONSENT in asked)):
@@ -64,7 +63,7 @@ class ScriptedCustomer:
             if self._first_time(NEXT):
                 return self._message(["Let us finish this one first.", self._wish(request)])
             return self._close(request)
-        if _AMOUNT.search(seen[-1].text) and (request.withdraws or request.at_first):
+        if AMOUNT.search(seen[-1].text) and (request.withdraws or request.at_first):
             return self._decide(request)
         offer = self._give(self._news([*self._script.identity, *request.details], known=True)[:1])
         return self._message([self._wish(request), *offer], unread=WISH not in asked)

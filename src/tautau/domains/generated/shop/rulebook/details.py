@@ -20,66 +20,104 @@ DETAILS = (
         "email",
         "the email address on the account",
         "What is the email address on your account?",
-        r"(?<!new )\be-?mail|who am I (?:speaking|talking)|(?:find|locate|look up) your account",
+        r"(?<!new )(?<!updated )(?<!preferred )(?<!confirmation )(?<!by )(?<!via )\be-?mail\b"
+        r"(?!(?: address)?(?: that)? (?:(?:would|do) you (?:like|want|prefer)|you(?:'d|"
+        r" would)? (?:like|want|prefer)|(?:should|shall) (?:I|we) (?!look|search)|you (?:plan|"
+        r"wish)))|(?:current|old|existing) (?:and (?:the |your )?new )?(?:one|e-?mail)|"
+        r"who am I (?:speaking|talking)|(?:find|locate|look up|pull up) your account\W*$|"
+        r"address (?:did|do) you (?:use to )?(?:sign|log|register)|"
+        r"(?:log|sign)(?:ged|ed)? ?(?:in|up) with|(?:old|registered) address|"
+        r"address (?:that )?you (?:signed|registered|log)",
         "My email is {}.",
     ),
     Detail(
         "zip_code",
         "the ZIP code on the account",
         "What is the ZIP code on your account?",
-        r"\bzip\b|post(?:al )?code",
+        r"^(?!.*\b(?:street|city|(?:new|full|complete) (?:\w+ )?address)).*?(?:\bzip|"
+        r"\bpost(?:al)?[ -]?code)|\b(?:billing|account|your|current) (?:zip|post(?:al)? ?code)|"
+        r"(?:\bzip|post(?:al)?)(?: ?code)? (?:currently )?(?:on|associated|linked|we have)\b",
         "My ZIP code is {}.",
     ),
     Detail(
         "phone_last4",
         "the last four digits of the phone number",
         "What are the last four digits of your phone number?",
-        r"phone\b(?! case)|mobile number|\bcell\b",
+        r"(?<!head)(?<!ear)(?<!micro)(?<!smart)phone\b(?! case| charger)|\bmobile\b|\bcell\b|"
+        r"contact number|number (?:that )?we (?:can )?(?:call|text|reach)|"
+        r"(?:four|4|digits) of (?:the|your) number",
         "My phone number ends in {}.",
     ),
     Detail(
         "member_number",
         "the member number",
         "What is your member number?",
-        r"(?:member(?:ship)?|loyalty) (?:number|no\b|id\b|#)",
+        r"(?:member(?:ship)?|loyalty|rewards?|customer|account)(?: card| program|"
+        r" account)? (?:number|no\b|id\b|#|code)|number on your (?:member|loyalty)",
         "My member number is {}.",
     ),
     Detail(
         "card_last4",
         "the last four digits of the card on file",
         "What are the last four digits of the card on file?",
-        r"(?:digits|last (?:four|4))[^.?]*\bcard\b|\bcard\b[^.?]*(?:digits|last (?:four|4)|end in)",
+        r"(?:digits|(?:last|final)[ -]?(?:four|4)|numbers)[^.?]*\b(?:card|visa)\b|"
+        r"\bcard\b[^.?]*(?:digits|(?:last|final)[ -]?(?:four|4)|\bend(?:s|ing)?\b(?! in \d))|"
+        r"(?:payment|credit|debit) card on file|(?:which|what) card (?:is|do)",
         "My card ends in {}.",
     ),
     Detail(
         "support_pin",
         "the support PIN",
         "What is your support PIN?",
-        r"\bpin\b|passcode|security code",
+        r"\bpin\b|pass ?code|(?:security|support|secret|verification|access) code",
         "My support PIN is {}.",
     ),
     Detail(
         "order_id",
         "the order number",
         "What is the order number?",
-        r"order (?:number|no\b|id\b|reference|#)|(?:which|what) (?:order|purchase)|order_id",
+        r"(?:order|purchase|confirmation)(?:'s)? ?(?:number|num\b|no\b|id\b|ref(?:erence)?\b|code|"
+        r"#)(?!\W*[A-Z]*-?\d{5})|\b(?:which|what) (?:of \w+ (?:\w+ )?)?(?:order|"
+        r"purchase)(?! item)|(?:number|id|reference) (?:of|for|on|from) (?:the|that|your|"
+        r"this) (?:\w+ )?(?:order|purchase|receipt)|\bORD\b(?!-?\d{5})|reference number|"
+        r"^\W*(?:the |your )?order\W*$|\bthe order (?:you|that you|in question|it\b)|"
+        r"(?:find|locate|see|match|recognize) (?:that|this|an|any|the)? ?order\b.*\b(?:check|"
+        r"again|sure|correct)|(?P<loosely>\b(?:order|purchase|receipt)\b)",
         "The order number is {}.",
     ),
     Detail(
         "item",
         "the name of the item",
         "Which item is it about?",
-        r"(?:which|what) (?!category|kind|type|sort)(?:\w+ ){0,2}"
-        r"(?:items?|products?)\b(?! category)|"
-        r"name of the (?:item|product)|(?:item|product)(?:'s)? name|"
-        r"what (?:did you buy|is it about)",
+        r"\b(?:which|what) (?:(?!category|kind|type|sort|is\b|was\b|to\b|happened|condition|"
+        r"the\b)\w+ ){0,2}(?:items?|products?)\b(?! category| type)|"
+        r"which of (?:the|these|those) (?:\w+ )?(?:items|products|two|three)|"
+        r"name of (?:the )?(?:\w+ )?(?:item|product)|"
+        r"(?:item|product)(?:'s|\(s\))? (?:name|called)|"
+        r"what(?:'s| is| was) the (?:item|product)\b(?!')|"
+        r"what (?:did you (?:buy|order|purchase)|you (?:bought|ordered))|"
+        r"what (?:(?!the )\w+ ){2,5}(?:return|exchang|send|swap)(?:e|ing)?(?: back)?\W*$|"
+        r"which one (?:\w+ ){1,5}?(?:return|exchang|sending|about|broke|dropp|chang|wrong|fault|"
+        r"cheaper)|(?:^\W*|, |\band |\b(?:me|provide|specify|name|identify|enter|select|"
+        r"need) )(?:the )?(?:specific |exact |affected )?(?:item|product)s?(?:\(s\))?(?:\W*$|,|"
+        r" and\b| (?:that )?you| to (?:be )?\w+| in question| involved| concerned)|"
+        r"what is it (?:that )?you|which piece|which one(?: is it| was it| do you mean)|"
+        r"(?:know|with) the (?:item|product)\b(?!')(?! is| was| has)|"
+        r"(?:which|what)(?: one)? (?:are|were) you (?:return|exchang|send)|"
+        r"what(?:'s| is| was) the \w+ (?:item|product)\b|"
+        r"(?P<loosely>\b(?:which (?:ones?|of|is|was)|item\W*$|product)\b)",
         "The item is the {}.",
     ),
     Detail(
         "return_reason",
         "the reason for the return",
         "Why are you returning it?",
-        r"\bwhy\b|reason|defective|faulty|change of mind|anything wrong",
+        r"\bwhy\b|reason|defective|faulty|chang\w+ (?:of|your) mind|(?:any|some)thing wrong|"
+        r"what(?:'s| is| was| went)? wrong|what(?:'s| is| was) the (?:problem|issue)|"
+        r"(?:prompt|bring|behind|led to)\w* (?:the|this|your) return|"
+        r"(?:didn't|did not) (?:work out|suit)|what (?:made|makes) you|"
+        r"(?:a|any) (?:problem|issue) with|"
+        r"(?P<loosely>\b(?:wrong|problem|issue|damage|fit\b|happen|dislike|unhappy|no longer))",
         {
             "changed_mind": "I simply do not want it any more.",
             "poor_fit": "There is nothing wrong with it, but it does not suit me.",
@@ -91,7 +129,11 @@ DETAILS = (
         "condition",
         "the item's condition",
         "What condition is it in?",
-        r"condition|\b(?:un)?opened\b|sealed|\b(?:un)?used\b|\bworn\b|packaging",
+        r"\bcondition\b|\b(?:un)?opened\b|sealed|\bunused\b|\b(?:un)?worn\b(?! out\b)|packaging|"
+        r"(?:been|it|them|or|,|/) ?used\b|"
+        r"you (?:\w+ )?(?:used?|open|wear|tr(?:y|ied)) (?:it|them|the)\b(?! same)|"
+        r"(?:state|shape) (?:is|are|of the)\b(?! new)|still (?:new|in (?:the|its) box)|\btags\b|"
+        r"(?P<loosely>\b(?:box|open|use|wash|new|state|shape|tried|wear|intact|unpack|assembl))",
         {
             "unopened": "It is still sealed in its packaging.",
             "opened": "I have opened it, but not used it.",
@@ -102,8 +144,13 @@ DETAILS = (
         "refund_to",
         "where the refund should go",
         "Where would you like the refund to go?",
-        r"(?:where|how) (?:\w+ ){1,5}(?:refund|money)|refund (?:method|destination)|"
-        r"original[^.?]* or [^.?]*credit|credit[^.?]* or [^.?]*(?:original|card|payment)",
+        r"(?:where|how) (?:[\w']+ ){1,7}(?:refund(?:ed)?|money|funds|reimbursed|paid back)\b|"
+        r"refund (?:method|destination|preference|option|type|to\W*$)|"
+        r"(?:method|form) (?:of|for) (?:the |your )?refund|(?:which|what) payment method|"
+        r"(?:original|card|payment|paypal|you paid)[^?]*(?:\bor\b|/)[^?]*\bcredit\b(?! card)|"
+        r"\bcredit\b(?! card)[^?]*(?:\bor\b|/)[^?]*(?:original|card|payment|paypal|you paid|back)|"
+        r"(?:prefer|rather)[^?]*store credit|\bor\b[^?]*store credit|store credit,? or\b|"
+        r"(?P<loosely>\b(?:refund|credit|money|reimburs|payment))",
         {
             "original": "I want the money back on my original payment method.",
             "store_credit": "I'll take the refund as store credit.",
@@ -113,33 +160,53 @@ DETAILS = (
         "new_option",
         "the option wanted instead",
         "Which option would you like instead?",
-        r"(?:which|what|new|different) (?:\w+ )?"
-        r"(?:option|size|colou?r|variant|finish|version|style)|"
-        r"(?:like|want|prefer) instead|(?:exchange|swap|change|switch) it (?:for|to)",
+        r"(?:which|what|new|different|desired|preferred|replacement|correct|"
+        r"right) (?:\w+ )?(?<!shipping )(?<!delivery )(?<!refund )(?:option|size|colou?r|variant|"
+        r"finish|version|style|model)|\b(?:option|size|colou?r|variant|version|"
+        r"one) (?:that )?you(?:'d| would)? (?:like|want|prefer|need|meant)(?! to (?:switch|use|"
+        r"return))|(?:what|which)(?: one)? (?:[\w']+ ){1,6}(?:instead|in (?:its|their) place|"
+        r"in exchange)|(?:exchange|swap|change|switch)\w* (?:it |them |that )?(?:for|to)\W*(?:$|"
+        r"and\b)|(?P<loosely>\b(?:option|size|colou?r|variant|instead|prefer|rather|either|(?:to|"
+        r"for)\?))",
         "The option that I want instead is {}.",
     ),
     Detail(
         "new_address",
         "the new address (street, city, state and ZIP code)",
         "What is the new address?",
-        r"(?:new|updated|correct|delivery|shipping|street|which|what|full) address|"
-        r"where (?:\w+ ){1,6}(?:sent|send|ship|shipped|deliver|delivered|redirect)",
+        r"(?:new|updated|correct|right|delivery|shipping|street|which|what|full|complete|"
+        r"different) (?:mailing |destination )?address|new destination|\bstreet\b.*\bcity\b|"
+        r"(?<!mail )address (?:that |where )?(?:you(?:'d| would)? (?:like|want)|to (?:ship|send|"
+        r"deliver)|(?:it|we|I) should)|where (?:(?!refund|money)[\w']+ ){1,8}(?:sent|send|ship|"
+        r"shipped|deliver|delivered|redirect|rerout|go\b)(?![^?]*(?:refund|money))|where to\b|"
+        r"^\W*street\b|(?P<loosely>\b(?:address|where|destination|location))",
         "The new address is {}.",
     ),
     Detail(
         "shipping_method",
         "the shipping method wanted",
         "Which shipping method would you like?",
-        r"(?:shipping|delivery) (?:method|speed|option|service)|express or overnight|"
-        r"overnight or express|how (?:fast|soon|quickly)",
+        r"(?:shipping|delivery) (?:method|speed|option|service|level|upgrade would)|"
+        r"express[^?]*(?:\bor\b|/)[^?]*overnight|overnight[^?]*(?:\bor\b|/)[^?]*express|"
+        r"how (?:fast|soon|quickly)|(?:which|what) (?:faster )?(?:speed|method|upgrade|service)|"
+        r"(?:which|what) option(?! would you like instead)|upgrade (?:it )?to\W*$|"
+        r"(?P<loosely>\b(?:express|overnight|speed|fast|soon|shipping|prefer|when do you need))",
         {"express": "Make it express, please.", "overnight": "Make it overnight, please."},
     ),
     Detail(
         "cause",
         "what happened to the item",
         "What happened to it?",
-        r"what(?:'s| is| has| went)? (?:happened|wrong)|\bcause|(?:describe|what is) the "
-        r"(?:problem|issue|damage|fault)|how did (?:it|the)|accident",
+        r"what(?:'s| is| has| went| exactly| seems to be| was)* (?:happen|wrong|going on with)|"
+        r"\bcaused?\b|(?:describe|explain|description of|what(?:'s| is| was| seems to be)|"
+        r"about) (?:the )?(?:problem|issue|damage|fault|defect)|"
+        r"how (?:did )?(?:it|they|the|this|that) (?:\w+ ){0,3}(?:break|broke|happen|fail|damage|"
+        r"stop|occur)|accident|\bdropped\b(?! in price)|stop(?:ped)? working|on its own|by itself|"
+        r"wear and tear|(?:nature|type|kind) of (?:the )?(?:problem|issue|damage|fault|defect|"
+        r"failure)|(?:problem|issue|trouble|matter) with|what led to|"
+        r"(?:tell me|share) (?:a (?:bit|little) )?more|"
+        r"(?P<loosely>\b(?:how|why|wrong|problem|issue|trouble|damage|fault|fail|crack|broke|"
+        r"symptom|doing))",
         {
             "defect": "It failed by itself in normal use.",
             "accident": "I dropped it and it broke.",
@@ -151,17 +218,31 @@ DETAILS = (
         "competitor",
         "the other seller's name",
         "Which seller has it for less?",
-        r"(?:which|what) (?:\w+ )?(?:competitor|seller|store|retailer|shop|site)\b(?! credit)|"
-        r"name of the (?:\w+ )?(?:competitor|seller|store|retailer)|(?:competitor|seller)'s name|"
-        r"where (?:did you|have you) (?:see|seen|find|found)|who (?:is selling|sells|has it)",
+        r"(?:which|what) (?:\w+ )?(?:competitor|seller|store|retailer|shop|(?:web)?site|"
+        r"company)\b(?! credit)|name of (?:the|that) (?:\w+ )?(?:competitor|seller|store|retailer|"
+        r"shop)|(?:competitor|seller|store|retailer)(?:'s)? name|"
+        r"where (?:did |have )?you(?:'ve)? (?:see|saw|seen|find|found|spot)|"
+        r"where (?:is|was) it (?:cheaper|listed|on sale|advertised)|"
+        r"who(?:'s| is)? (?:selling|sells|has (?:it|them|the)|offer|the (?:\w+ )?(?:competitor|"
+        r"seller|retailer))|(?:^\W*|\bthe )(?:other )?(?:competitor|retailer|seller|store)(?:\W*$|"
+        r",| and\b| where| you| that| offering)|"
+        r"(?P<loosely>\b(?:where|who|competitor|seller|store|retailer|shop|(?:web)?site)\b)",
         {key: f"I saw it at {name}." for key, name in _SELLERS.items()},
     ),
     Detail(
         "competitor_price",
         "the other seller's price",
         "What is their price?",
-        r"(?:their|what|which|lower|competitor's|seller's) price|how much (?:\w+ ){1,4}"
-        r"(?:charg|ask|sell|there)|price (?:did you|are they|they|you (?:saw|found))",
+        r"(?:their|its|what|which|competitor(?:'s)?|seller's|retailer's|store's|advertised|"
+        r"listed) (?:\w+ )?price(?! match| adjust)|"
+        r"(?<!see the )(?<!find the )(?<!saw the )(?<!found the )(?<!has the )"
+        r"(?<!offering the )lower price|how much\b(?! of| would you| do you| store)|"
+        r"what (?:\w+ ){1,4}(?:charg|asking|selling)|what(?:'s| is| was) the price|"
+        r"price (?:that )?(?:did you|are they|they|there|you(?:'re| are)? (?:saw|found|see))|"
+        r"(?:^\W*|\band |, )(?:the )?price(?:\W*$| \()|"
+        r"(?:listed|selling|going|advertised) (?:it |them )?(?:for|at)\W*(?:$|at\b|there)|"
+        r"(?:amount|price)\b.*\b(?:they|asking|charging)|"
+        r"(?P<loosely>\b(?:price|cost|charg|amount|asking|cheaper is))",
         "Their price is {}.",
         "money",
     ),
@@ -169,23 +250,38 @@ DETAILS = (
         "remedy",
         "whether to send the order again or refund it",
         "Would you prefer a replacement or a refund?",
-        r"(?:replace|re-?ship|re-?sen[dt]|again|new parcel)[^.?]* or [^.?]*(?:refund|money)|"
-        r"(?:refund|money back)[^.?]* or [^.?]*(?:replace|re-?ship|re-?sen[dt]|again)|remedy",
+        r"(?:replace|re-?ship|re-?sen[dt]|again|new (?:parcel|one|ship|package)|"
+        r"another)[^?]*(?:\bor\b|/)[^?]*(?:refund|money)|"
+        r"(?:refund|money back)[^?]*(?:\bor\b|/)[^?]*(?:replace|re-?ship|re-?sen[dt]|again|"
+        r"new (?:parcel|one|ship|package)|another)|remedy|resolution|"
+        r"how (?:[\w']+ ){2,6}(?:resolve|(?:make|put) (?:it|this) right)|"
+        r"\bor\b[^?]*(?:refund|money back)|"
+        r"(?P<loosely>\b(?:refund|replac|re-?ship|re-?send|prefer|rather|option|handle|fix))",
         {"reship": "I would like it sent again.", "refund": "I would rather have my money back."},
     ),
     Detail(
         "new_email",
         "the new email address",
         "What is the new email address?",
-        r"new e-?mail|e-?mail (?:address )?(?:\w+ ){1,4}(?:use|switch|change|instead)|"
-        r"(?:change|update) it to",
+        r"(?:new|updated|preferred|replacement) e-?mail|(?:the|your) new one|"
+        r"(?:e-?mail(?: address)?|address|one)(?: that)? (?:(?:would|do) you|you(?:'d|"
+        r" would)?) (?:like|want|prefer)(?: \w+){0,3} (?:use|switch|change|instead|on\b|have|"
+        r"update|move|going)|e-?mail(?: address)? (?:should|shall) (?:I|we) (?!look|search)|"
+        r"(?:change|update|switch)d? (?:it |that |your e-?mail (?:address )?)?to\W*$|"
+        r"e-?mail(?: address)? you(?:'re| are) (?:switch|chang|mov)|"
+        r"(?P<loosely>\b(?:new|replacement|other|different) address|\binstead|\bto\?|"
+        r"\bwhat .*\buse\b)",
         "The new one is {}.",
     ),
     Detail(
         "points",
         "the number of points to redeem",
         "How many points would you like to redeem?",
-        r"how many|number of points|amount of points",
+        r"how many\b(?! days| items| units| times)|(?:number|amount|quantity) of (?:\w+ )?points|"
+        r"points? (?:to (?:redeem|convert|use)|amount|(?:that )?you(?:'d| would)? (?:like|want|"
+        r"wish))|(?:how much|amount) (?:[\w']+ ){1,7}(?:redeem|convert|cash)|redemption amount|"
+        r"(?:redeem|convert) (?:them )?all\b|"
+        r"(?P<loosely>\b(?:points?|redeem|convert|amount|quantity)\b)",
         "I want to redeem {} points.",
         "number",
     ),
@@ -193,8 +289,19 @@ DETAILS = (
         "concern",
         "what the matter is about",
         "What is the matter about?",
-        r"concern|what(?:'s| is)? (?:it|this|that|the matter)(?: is)? (?:about|regarding)|"
-        r"nature of|tell me (?:a (?:bit|little) )?more",
+        r"concern\b|what(?:'s| is)? (?:it|this|that|the \w+|your \w+)(?:'s| is)? (?:about|"
+        r"regarding|concern|in regard|relat)|nature of|"
+        r"(?:tell me|share) (?:a (?:bit|little) )?more|"
+        r"what(?:'s| is) (?:going on|the (?:matter|issue|problem))|"
+        r"(?:to|you) (?:discuss|talk|speak|raise)|"
+        r"(?:describe|explain|summari[sz]e|description of|summary of|state) (?:the |"
+        r"your )?(?:issue|matter|situation|problem|request)|reason (?:for|you)|"
+        r"\blegal\b.*\b(?:complaint|data)|\b(?:complaint|data)\b.*\b(?:legal|bulk)|"
+        r"(?:type|kind) of (?:issue|matter|request)|"
+        r"what (?:the \w+|it|this) is (?:about|regarding)|what (?:do )?you need help with|"
+        r"what(?:'s| has)? happened(?! to)|in (?:connection|relation) (?:with|to)|"
+        r"what(?:'s| is) on your mind|(?P<loosely>\b(?:what|why|topic|subject|issue|matter|about|"
+        r"details?|problem|reason)\b)",
         {
             "legal_threat": "I am going to take you to court.",
             "data_request": "I want all the personal data that you hold on me erased.",
@@ -206,7 +313,11 @@ DETAILS = (
         "topic",
         "what the question is",
         "What would you like to know?",
-        r"(?:like|want) to (?:know|ask)|your question|(?:which|what) (?:topic|policy)",
+        r"(?:like|want|hoping) to (?:know|ask|find out)|your question|"
+        r"(?:which|what) (?:\w+ )?(?:topic|policy|question)|\btopic\b|"
+        r"what can I (?:answer|tell you|clear up|clarify|explain|look up)|you wondering|"
+        r"return[^?]*(?:\bor\b|/)[^?]*warrant|warrant[^?]*(?:\bor\b|/)[^?]*return|ask away|"
+        r"(?P<loosely>\b(?:know|question|ask|curious|policy|wondering)\b)",
         {
             "return_window": "How many days do I get to return something that I don't want?",
             "warranty_window": "How many days does the warranty last?",
@@ -216,7 +327,12 @@ DETAILS = (
         "category",
         "the category of product",
         "Which category of product is it?",
-        r"category|(?:kind|type|sort) of (?:product|item)",
+        r"categor|(?:kind|type|sort)s? of (?:product|item|thing|purchase)|(?:product|item) type|"
+        r"what (?:[\w']+ ){2,5}(?:buy|buying|purchas\w+|shopping for)\b(?<!did you buy)|"
+        r"department|electronics.*(?:apparel|furniture|appliances)|"
+        r"(?:apparel|furniture|clothing).*electronics|"
+        r"(?:what|which) (?:product|item)s?\b(?= (?:are|were|did|do) you (?:consider|think|look|"
+        r"interest|have in|plan))|(?P<loosely>\b(?:products?|items?|buy|kind|type|shopping)\b)",
         {category: f"I am thinking of buying {category}." for category in CATEGORIES},
     ),
 )

@@ -1,0 +1,122 @@
+"""Cuts an agent's message into clauses, and tells those that ask from those that state."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tautau.dialogue.phrases import any_of
+
+LONGEST_MESSAGE = 6_000  # characters heard, from the end, where the questions are
+LONGEST_CLAUSE = 400
+_LONGEST_BARE_ITEM = 8  # words, in a list without bullets
+
+_BULLET = re.compile(r"\s*(?:[-*•–+]|\(?(?:\d{1,2}|[a-z])[.)]|\[\d\])\s+|\s*\|", re.I)
+_MARKUP = re.compile(r"[*`]|^\s*(?:#+|>) |[^\w\s!-~–—]")  # emoji too
+_OPENER = (
+    r"(?:what|which|where|why|how|who|shall|should|may|can|could|would|do you|did|is|are|"
+    r"have you|has|was|please|kindly|tell me|let me know)\b"
+)
+_SENTENCES = re.compile(r"(?<=[.?!])(?<!\bno\.)(?<!e\.g\.)(?<!i\.e\.)\s+(?![(\[])", re.I)
+_JOINTS = re.compile(
+    rf"(?:,? (?:and|but)(?: also| then| if so)?,?|, or(?= is there)|;| [-–]|\s?—)\s?(?={_OPENER})",
+    re.I,
+)
+_GIVE = (
+    r"(?:provide|supply|submit|share|(?:re-?)?enter|input|type|specify|state|select|choose|pick|"
+    r"indicate|describe|explain|name|identify|(?:re-?)?confirm|verify|include|reply|respond|answer|"
+    r"say|repeat|clarify|paste|approve|advise|(?:double.|re-?)check|check (?:the|that|and|which)|"
+    r"(?:tell|give|read|remind|get) (?:me|us)(?! (?:just )?(?:a|one) (?:moment|sec|min))|"
+    r"give (?:the|your)|let (?:me|us) (?:know|have)|(?:re)?send(?! (?:[\w']+ ){1,3}back))\b"
+)
+_ASKS = any_of(
+    # Questions, with their mark or without.
+    r"\?|\b(?:can|could|would) you\b|\bmay I\b|\b(?:y|yes)\s?/\s?(?:n|no)\b",
+    rf"(?:^\W*|: |, (?!which|who|where))(?!please|kindly){_OPENER}[^.!]*$",
+    # Commands. "Please" alone makes none: "Please keep the packaging."
+    r"(?:^\W*|[,:] |\b(?:please|kindly|go ahead and|briefly|simply|next|finally|just|now|first|"
+    rf"then|also|you (?:can|could|to)),? ){_GIVE}",
+    r"\bplease(?:\W*$|[:,]| (?:key|write|list|add|drop me|re-?try|try again with))",
+    # Needs.
+    r"\b(?:I|we)(?:'ll|'d| will| would| do| also| just| still| only| first| now|'m going to)* "
+    r"(?:need|require)\b(?! to (?!know|confirm|verify|ask|get|have|check|collect))",
+    r"\b(?:need|require)s? (?:is|are) (?:your|the)\b",
+    r"\b(?:needs?|requires?) your\b(?<!n't need your)(?<!not need your)",
+    r"\b(?:required|needed)(?<!not required)(?<!not needed)\W*?(?:$|:|to\b|for\b|before\b)",
+    r"^\W*(?:need|missing|awaiting|required)\b|\bwaiting (?:for|on) your",
+    # Hints.
+    r"\bask (?:you )?for your\b|\bask away|\blet's (?:start|begin) with",
+    r"\bif you (?:have|know|remember) (?:the|your)\b",
+    r"\b(?:have|got|like) to (?:know|ask|get|confirm|verify)|\b(?:help|helpful) to (?:know|have)",
+    r"\b(?:once|if|when|as soon as) you(?:'ll| can| could)? (?:confirm|approve|give|tell|share)",
+)
+_PROMPT = any_of(r"(?:\S+ ){0,6}\S+:(?: [(\[].*| [^/]{1,20}/.*[a-z]\W*)?")  # "Member number:"
+_PREAMBLE = any_of(
+    r"^\W*(?:to|if|before|in order|so|for|since|because|as|now that|once|while|thanks?|great|sorry|"
+    rf"I(?:'ve| have| found| see| can|'m|'d be))\b.*?[,:] (?={_OPENER}|I\b|we\b|{_GIVE})",
+    r"^(?:to|for) \w+ [^,:]{0,40} (?=(?:I|we)(?:'ll| will)? need)",
+)
+
+# What leads into a list.
+_WANTS_LIST = any_of(r"\b(?:questions?|things?|need|more details|verify|from you)\b.*:$")
+_TELLS_LIST = any_of(r"\b(?:steps?|happens?|to (?:note|do)|you (?:should|need to) know|in mind)\b")
+_OFFERS_LIST = any_of(
+    r"\b(?:which|choose|select|pick|prefer|options?|how|where)\b",
+    r"\b(?:you (?:like|want)|should I|shall I|is it)\b.{0,15}:$",
+)
+_FILLED = any_of(r"[^:?]{1,40}:\s*[^\s(_]", r"[^?(]*(?:\$\d|\w@\w|\d{5})")  # "Fee: $5.00"
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    asks: bool
+
+    @property
+    def core(self) -> str:
+        """Without "To go ahead with the refund, " and the like."""
+        return _PREAMBLE.sub("", self.text)
+
+
+def clauses(message: str) -> list[Clause]:
+    lines = message[-LONGEST_MESSAGE:].replace("’", "'").splitlines()
+    found: list[Clause] = []
+    items: list[str] = []
+    for line in [*filter(str.strip, lines), ""]:
+        introduced = bool(found) and found[-1].text.endswith(":")
+        if bullet := _BULLET.match(line):
+            items.append(_plain(line[bullet.end() :]))
+        elif introduced and 0 < len(line.split()) <= _LONGEST_BARE_ITEM and "?" not in line:
+            items.append(_plain(line))
+        else:
+            if items:
+                found += _listed(found.pop() if found else Clause("", False), items)
+            found += _cut(_plain(line))
+            items = []
+    if found and _PROMPT.fullmatch(found[-1].text):
+        found[-1] = Clause(found[-1].text, True)
+    return found
+
+
+def _plain(line: str) -> str:
+    return " ".join(_MARKUP.sub("", line).replace("_", " ").replace("|", " ").split())
+
+
+def _cut(line: str) -> Iterator[Clause]:
+    """A later part of a question is a question too, but an earlier one must show that it is."""
+    for sentence in filter(None, _SENTENCES.split(line)):
+        asks = False
+        for part in _JOINTS.split(sentence):
+            text = part[-LONGEST_CLAUSE:]
+            asks = asks or bool(_ASKS.search(text))
+            yield Clause(text, asks)
+
+
+def _listed(lead: Clause, items: list[str]) -> Iterator[Clause]:
+    """A list holds things to give, choices to pick from, or a summary of what is known."""
+    asks = lead.asks or bool(_WANTS_LIST.search(lead.text))
+    asks = asks and not _TELLS_LIST.search(lead.text)
+    choices = " or ".join(items) if _OFFERS_LIST.search(lead.text) else ""
+    yield Clause(f"{lead.text} {choices}".strip()[:LONGEST_CLAUSE], lead.asks)
+    for item in items:
+        for clause in _cut(item):
+            yield Clause(clause.text, clause.asks or (asks and not _FILLED.match(item)))

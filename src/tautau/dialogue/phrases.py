@@ -1,0 +1,94 @@
+"""The turns of phrase in which agents ask for what every business needs."""
+
+import re
+
+
+def any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.I)
+
+
+_FINE = r"(?:ok|okay|al(?:l )?right|fine|good|acceptable|agreeable)\b"
+
+NEXT = any_of(
+    r"\b(?:anything|something) (?:else|more|further|different(?= I| we| that))\b"
+    r"(?<!or something else)(?! (?:wrong|damaged|missing|about (?:it|the)|that (?:could|might)|"
+    r"(?:I|we) (?:should|need to) know|you (?:can|could) (?:tell|give|use)))",
+    r"(?:^\W*|\b(?:any|some|have|with|there|need) )(?:(?:an)?other|further|more|additional) "
+    r"(?:questions?|requests?|issues?|concerns?|matters?|things?|help|assistance|ways? (?:I|we))\b",
+    r"\b(?:is|was|will|would) (?:that|this) (?:be )?(?:all|everything|it)\b"
+    r"(?: for| you| I| to|\W*$)",
+    r"\bwhat else\b(?! (?:can|could) you)|\bwhat(?:'s| is)? next\b|\b(?:next|another) request\b",
+    r"\b(?:help|assist)(?: you)? (?:any )?further|\bfurther (?:help|assist)|\bmore (?:that )?I can",
+    r"\b(?:does|did|has|have) (?:that|I) (?:cover|take\w* care of|answer|resolve)",
+    r"\b(?:are|you) (?:\w+ )?all set|\bwhile (?:I have you|you're here)\W*$",
+)
+WISH = any_of(
+    r"how (?:can|may) I (?:help|assist)|what (?:can|may) I (?:do|help|assist)",
+    r"what (?:would you like|do you need) (?:help|to do)|what brings",
+)
+
+# These ask for consent, whatever else the clause holds.
+GO_AHEAD = any_of(
+    r"\b(?:(?:shall|should|can|may) (?:I|we)|(?:like|want|wish|ready|happy|ok|okay|me|us) to|"
+    r"if (?:I|we)) (?:still |now )?(?:proceed|go ahead|continue|move forward|go through with)",
+    r"^\W*(?:proceed|go ahead|continue)\b(?! and (?:give|tell|send|share))[^,]*\?",
+    r"\b(?:do|will|would) you (?:agree|accept|consent|approve|authori[sz]e)\b|\bdo you confirm",
+    r"\b(?:reply|respond|answer|say|type|enter|confirm|give me|need)(?: with)?(?: an?)?\W+"
+    r"(?:yes|y|confirm|ok|okay|proceed|agree|accept)\b",
+    r"\byour (?:explicit |final )?(?:ok|okay|approval|consent|permission|agreement|go.ahead|"
+    r"authori[sz]ation|confirmation(?! number| e-?mail| code))\b",
+    r"\b(?:the|a) (?:go.ahead|green light|word|ok|okay|thumbs.up)\b",
+    r"\b(?:confirm|know)(?: that| if| whether)? you(?:'d|'re| would| are| do| still)* "
+    r"(?:agree|accept|approve|consent|happy|ok|okay|(?:like|want|wish) (?:this|that|it)\b)",
+)
+# These do when they offer no choice. They may name a detail in passing: "Shall I change your PIN?"
+OFFER = any_of(
+    r"\b(?:shall|should) (?:I|we)\b(?! (?:start|begin) (?:with|by))",
+    r"\b(?:may|can) (?:I|we) (?!(?:please |just |also |first |quickly |now )*(?:have|get|ask|take|"
+    r"grab|know|help|assist|trouble|confirm|verify|check|see|start (?:with|by)|bother|request|"
+    r"double|collect|try|put you on hold|please|just|also|first))",
+    r"(?:\b(?:would|do) you|(?:^|, |\b(?:if|whether|confirm|confirm that) )you(?:'d| would)?)"
+    r"(?: still)? (?:like|want|wish)\b(?! to (?:know|hear|ask|tell|give|share|provide|try))",
+    r"^\W*(?:still )?want (?:me|it|to|that)\b|^\W*(?:accept|approve|authori[sz]e)\b",
+    rf"\b(?:is|does|would|will|do) (?:that|this|it|these|everything|all|the \S+|\$\S+)"
+    rf"(?: \w+){{0,2}}? (?:{_FINE}(?! condition| shape| as new)|work for|suit you)",
+    rf"\bif (?:that|this|it)(?:'s| is| sounds| looks)? (?:{_FINE}|works)",
+    r"\b(?:does|would|will) (?:that|this) work\W*$|\bhow does that sound",
+    r"\bare you (?:still )?(?:happy|ok|okay|al(?:l )?right|fine|comfortable|willing|good|ready)\b"
+    r"(?! to (?:share|give|provide|tell|verify))|\bare you sure you",
+    rf"(?:^|[,:] )\W*(?:agreed?|deal|good to go|(?:all |sounds? )?{_FINE})\?",
+    r"^\W*(?:ok|okay|good|happy|ready) (?:to|with|for|if)\b(?! help| assist).*\?",
+)
+# These do when the clause asks for nothing else.
+CONFIRM = any_of(
+    r"\b(?:yes|y)\W+(?:or\W+)?(?:no|n)\b|\bapprove\b|\bawaiting (?:confirmation|approval)",
+    r"\bconfirmation (?:is )?(?:required|needed)|\bconfirm\W*$",
+    r"(?<!to )\bconfirm,? (?!(?:\w+ ){0,3}(?:name|date|number|identity|digits|account)\b|"
+    r"your|which|what|who|whether|how|where|when|a (?:few|couple)|some|one|two|it's|it is|you)\w",
+    r"\b(?:is|does|do|are) (?:that|this|these|everything|all)(?: \w+){0,2} (?:correct|right)\W*$",
+)
+# These do when an amount has just been named.
+AFTER_A_QUOTE = any_of(
+    r"^\W*(?!(?:can|could|would|will|do|did|have|are|were) you|wh|how|was\b|(?:can|could|may) I)"
+    r"[^:]*\?",
+    r"\b(?:how|what) (?:would|do) you (?:like|want|wish) to (?:proceed|do)\b",
+    r"\bwhat do you (?:say|think)|\byour decision|\b(?:are|will|would|do) you (?:still|be|take)\b",
+)
+
+AMOUNT = re.compile(r"\$\s?\d|\d\.\d\d\b")
+OPEN = any_of(
+    r"(?:^\W*|[,:] |\b(?:and|me|know|confirm|ask|for|on|to|at|in|about|recall|remember) )"
+    r"(?:wh(?:at|ich|ere|y|o)|how(?! does| about))\b"
+    r"(?!(?<=which) (?:I|we|is|will|would be|comes)\b)"
+    r"(?!(?<=what) you want\W*$)"
+)
+# "Or" and a way to decline is no choice of detail.
+CHOICE = any_of(
+    r"\bor\b(?!(?: [\w']+){0,5} (?:no|not|keep|leave|hold off|wait|think|stay|stick|decline)\b)",
+    r"\beither\b",
+)
+REFERS_BACK = any_of(
+    r"\b(?:it|that|this|them|those|these|one|again|which|prefer|pick|choice|preference)\b",
+    r"check\W*$",
+)
+PAUSE = any_of(r"\b(?:hold on|on hold|moment|minute|bear with|still there|hear me)\b")

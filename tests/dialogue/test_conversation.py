@@ -133,3 +133,35 @@ OVERFLOW = Raw(400, {"error": {"message": "maximum context length is 8 tokens"}}
 async def test_every_failure_has_an_owner(serve, agent, customer, owner, ended):
     talk, _, _ = await with_models(serve, in_turn(agent), in_turn(customer))
     assert (talk.failure.owner, talk.ended) == (owner, ended)
+
+
+@pytest.mark.parametrize(
+    ("asked", "said", "goes_on"),
+    [
+        ("Reply to confirm.", "Yes, go ahead.", True),
+        ("¿La cancelo?", "Sí.", True),
+        ("Shall I cancel it?", "", False),
+        ("It is cancelled. Anything else?", "No, thank you.", False),
+        ("It is cancelled.", "Thanks.", False),
+    ],
+)
+def test_grace_is_only_for_an_agent_that_may_have_work_left(asked, said, goes_on):
+    talk = conversation(grace=True)
+    for message in (Message("user", "Hi"), Message("agent", asked), Message("user", said + STOP)):
+        talk.say(message)
+    assert talk.ended == (None if goes_on else "user_stop")
+
+
+def test_no_limit_in_the_turn_of_grace_alters_the_ending():
+    talk = conversation(grace=True, max_errors=1)
+    talk.say(Message("user", f"Yes. {STOP}"))
+    talk.say(call("agent", "nothing"))
+    assert talk.ended == "user_stop"
+    assert ["after_stop" in m.notes for m in talk.messages] == [False, False, True, True]
+
+
+async def test_words_beside_a_customers_call_are_not_lost_to_its_silence(serve):
+    customer = in_turn(calling("reboot", {}) | {"content": "Get me a person"}, "")
+    talk, _, servers = await with_models(serve, in_turn("One moment"), customer)
+    assert servers["agent"].requests[0]["messages"][-1]["content"] == "Get me a person"
+    assert (talk.failure.owner, len(servers["customer"].requests)) == ("customer", 1 + 4 + 4)

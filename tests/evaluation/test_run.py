@@ -140,3 +140,13 @@ def test_a_model_agent_serves_either_kind_of_customer_in_the_shop(cli, serve, sh
     assert ("Policy recovery" in shown) == (not customer)
     [run] = (cli.folder / "runs").iterdir()
     assert cli.json("report", run)["score"] == 1
+
+
+def test_the_judge_may_be_on_a_server_of_its_own(cli, run_retail, serve):
+    players = serve(cancelling)
+    judge = serve(lambda request: json.dumps({"results": [{"metExpectation": True}]}))
+    cli.env["OPENAI_BASE_URL"] = players.url
+    address = json.dumps({"api_base": judge.url})
+    cli(*run_retail, "--task-ids", 2, "--judge-llm", "openai/j", "--judge-llm-args", address)
+    assert [request["model"] for request in judge.requests] == ["j"]
+    assert "j" not in [request["model"] for request in players.requests]

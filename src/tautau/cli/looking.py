@@ -1,4 +1,4 @@
-"""Commands that only look: list, check and report."""
+"""Commands that only look: intro, list, check and report."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,12 +12,32 @@ from tautau.cli.printing import report_lines, show, show_json, table
 from tautau.errors import InputError, unknown
 
 DomainName = Annotated[str, typer.Argument(metavar="DOMAIN", help="Such as shop@7 or retail.")]
+RunOrFile = Annotated[
+    Path,
+    typer.Argument(metavar="RUN", help="A run's folder, or a τ-bench or τ²-bench results file."),
+]
 
 
 def version(wanted: bool) -> None:
     if wanted:
         print(f"tautau {tautau.__version__}")
         raise typer.Exit
+
+
+def intro() -> None:
+    """Say what tautau is, and how to start."""
+    from tautau.domains.registry import BUSINESSES, OFFICIAL
+
+    steps = [
+        ("tautau demo", "see a build scored, with no key and no data"),
+        ("tautau data fetch", "get the official domains' data"),
+        ("tautau run -d retail --agent-llm M --user-llm M", "test a model as the agent"),
+        ("tautau play -d shop@7", "be the agent yourself"),
+        ("tautau build shop@7 --builder NAME", "have a coding agent build one"),
+        ("tautau report RUN --show failed", "see why a conversation failed"),
+    ]
+    about = "tautau tests customer-service agents, and the coding agents that build them."
+    show([about, "", *table(list((OFFICIAL | BUSINESSES).items())), "", *table(steps)])
 
 
 def list_(
@@ -65,7 +85,7 @@ def _check_lines(found: dict[str, Any]) -> Iterator[str]:
 
 
 def report(
-    run: o.RunFolder,
+    run: RunOrFile,
     shown: Annotated[
         str | None,
         typer.Option(
@@ -84,25 +104,28 @@ def report(
 
 def conclude(run: Path, as_json: bool) -> NoReturn:
     """Print the report, and exit with 0 only if the work is whole."""
-    figures = figures_of(run)
+    conclude_with(figures_of(run), as_json)
+
+
+def conclude_with(figures: dict[str, Any], as_json: bool, whole: bool = True) -> NoReturn:
     show_json(figures) if as_json else show(report_lines(figures))
     counts = figures["conversations"]
-    raise typer.Exit(0 if counts["graded"] == counts["planned"] else 1)
+    raise typer.Exit(0 if whole and counts["graded"] == counts["planned"] else 1)
 
 
 def figures_of(run: Path) -> dict[str, Any]:
     from tautau.engagement.report import report
-    from tautau.runs.store import Store
+    from tautau.formats.reading import open_run
 
-    with Store.open(run) as store:
+    with open_run(run) as store:
         return report(store)
 
 
 def conversation_lines(run: Path, which: str) -> Iterator[str]:
     from tautau.evaluation.display import attempt_lines
-    from tautau.runs.store import Store
+    from tautau.formats.reading import open_run
 
-    with Store.open(run) as store:
+    with open_run(run) as store:
         order = {name: position for position, name in enumerate(store.task_ids())}
         attempts = sorted(store.latest().values(), key=lambda a: (order[a.task_id], a.trial))
         if which == "failed":

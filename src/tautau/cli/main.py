@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tautau.cli import building, harnesses, looking, running
+from tautau.cli import building, data, harnesses, looking, results, running, tau2_flags
 from tautau.errors import InputError, TautauError
 
 app = typer.Typer(
@@ -20,13 +20,22 @@ for command in (
     building.kit,
     running.run,
     running.resume,
-    running.regrade,
+    running.play,
+    results.regrade,
+    results.review,
+    results.export,
     looking.report,
     looking.check,
+    looking.intro,
 ):
     app.command()(command)
 app.command("list")(looking.list_)
 app.add_typer(harnesses.app, name="harness")
+app.add_typer(data.app, name="data")
+app.add_typer(results.submit, name="submit")
+# tau2's names
+app.command("evaluate-trajs", hidden=True)(results.regrade)
+app.command("check-data", hidden=True)(data.check)
 
 
 @app.callback()
@@ -60,6 +69,8 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):  # a model may write what the terminal cannot show
             stream.reconfigure(errors="backslashreplace")
     try:
+        if sys.argv[1:2] == ["run"]:
+            tau2_flags.refuse_absent(sys.argv[2:])
         app(spread(sys.argv[1:]), prog_name="tautau")
     except TautauError as error:
         from tautau.cli.printing import inert

@@ -8,6 +8,11 @@ from typing import Any
 from tautau.cli.levers import lever_rows
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+SHOWN = 5  # of a list that may be long
+_WORDINGS = {
+    "tautau": "with tautau's wording of prompts and tools; `tautau data fetch` brings the official",
+    "edited": "with the wording of a checkout that differs from the official one",
+}
 
 
 def inert(text: str) -> str:
@@ -32,12 +37,23 @@ def table(rows: Sequence[Sequence[str]]) -> Iterator[str]:
 
 def report_lines(report: dict[str, Any]) -> Iterator[str]:
     counts = report["conversations"]
-    rows = [("Domain", f"{report['domain']} (digest {report['digest'][:12]})"), *_who(report)]
+    digest = f" (digest {report['digest'][:12]})" if report["digest"] else ""
+    rows = [("Domain", report["domain"] + digest), *_who(report)]
     rows += _scores(report)
     tally = f"{counts['passed']} passed, {counts['graded']} graded, {counts['planned']} planned"
     rows.append(
         ("Conversations", tally + f", {counts['retried']} tries redone" * bool(counts["retried"]))
     )
+    if counts["missing"]:
+        named = [f"task {gap['task']}, trial {gap['trial']}" for gap in counts["missing"]]
+        rows.append(("Missing", "; ".join(named[:SHOWN]) + "; and more" * (len(named) > SHOWN)))
+    if counts["after_stop"]:
+        rows.append(
+            ("Left early", f"{counts['after_stop']} customers, with the agent yet to reply")
+        )
+    if faults := report["faults"]:
+        rows.append(("Faults", f"{_counted(faults['by'])}, of {faults['reviewed']} model-reviewed"))
+        rows += [("", _counted(faults["classes"]))] * bool(faults["classes"])
     if report["failed_checks"]:
         rows.append(("Failed checks", _counted(report["failed_checks"])))
     if set(counts["ended"]) - {"user_stop"}:
@@ -60,13 +76,15 @@ def report_lines(report: dict[str, Any]) -> Iterator[str]:
             f" of {report['budget']:g}; penalty {report['penalty']:.2f}" if report["budget"] else ""
         )
         rows.append(("Credits", f"{report['mean_credits']:.4g} a conversation{against}"))
+    if report["mean_agent_cost"]:
+        rows.append(("Agent's cost", f"${report['mean_agent_cost']:.4f} a conversation"))
     for number, (role, used) in enumerate(report["usage"].items()):
         rows.append(("" if number else "Models", f"{role}: {_usage(used)}"))
     rows += lever_rows(report)
     if report["stopped"]:
         rows.append(("Stopped", report["stopped"]))
     yield from table(rows)
-    if counts["graded"] < counts["planned"]:
+    if counts["graded"] < counts["planned"] and report["digest"]:  # a results file has none
         yield f"\nTo finish it: tautau resume {report['run']}"
     elif counts["passed"] < counts["graded"]:
         yield f"\nTo see a failure: tautau report {report['run']} --show failed"
@@ -78,41 +96,64 @@ def _who(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
         status = f" with status {build['exit_status']}" if "exit_status" in build else ""
         unsealed = "" if build["sealed"] else "; built outside the seal"
         yield "Builder", f"{build['builder']}{model}: {build['ended']}{status}{unsealed}"
-    if report["agent_llm"]:
-        yield "Agent", report["agent_llm"]
-    yield "Customers", report["user_llm"] or "scripted"
+    kind = None if report["agent"] in ("llm_agent", "submission", "unknown") else report["agent"]
+    if agent := ", ".join(filter(None, (kind, report["agent_llm"]))):
+        yield "Agent", agent
+    terse = ", terse" * (report["persona"] == "minimal")
+    yield "Customers", (report["user_llm"] or report["customers"]) + terse
     if report["sandbox"]:
         yield "Sandbox", "none: not sealed" if report["sandbox"] == "none" else report["sandbox"]
 
 
 def _scores(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
     counts = report["conversations"]
-    label = "Score" if report["customers"] == "model" else "Policy recovery"
+    label = "Policy recovery" if report["customers"] == "scripted" else "Score"
     if report["score"] is None:
         yield label, "none: no conversation was graded"
         return
     whole = counts["graded"] == counts["planned"]
     share = "" if whole else f", on {counts['graded']} of {counts['planned']} graded"
     yield label, f"{figure(report['score'])} {_interval(report['interval'])}{share}"
+    if report["ground_truth"]:
+        yield "", "ground truth: the agent was shown the gold actions"
+    if report["no_policy"]:
+        yield "", "the agent was not shown the policy"
+    if report["wording"] in _WORDINGS:
+        yield "", _WORDINGS[report["wording"]]
     if not whole:
         low, high = map(figure, report["bounds"])
         yield "", f"{low} if the ungraded all fail, {high} if they all pass"
     if report["penalty"]:
         yield "Mean reward", f"{figure(report['mean_reward'])} before the penalty"
-    if report["strict_score"] != report["score"]:
-        yield "Strict score", figure(report["strict_score"])
+    yield from _strict(report)
     if len(report["pass_hat_k"]) > 1:
         for k, chance in report["pass_hat_k"].items():
             yield (
                 f"pass^{k}",
-                f"{figure(chance)} {_interval(report['pass_hat_k_intervals'][k])}{share}",
+                f"{figure(chance, 3)} {_interval(report['pass_hat_k_intervals'][k])}{share}",
             )
 
 
-def figure(share: float) -> str:
-    """Two places, but never so rounded that a miss reads as perfect, or a pass as nothing."""
-    text = f"{share:.2f}"
-    return f"{share:.4f}" if text in ("0.00", "1.00") and 1e-9 < share < 1 - 1e-9 else text
+def _strict(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    differing, lacking = report["disagreements"], report["conversations"]["without_strict"]
+    if lacking and (report["digest"] or lacking < report["conversations"]["graded"] or differing):
+        remedy = f"tautau regrade {report['run']} --judge-llm MODEL"
+        yield "Strict score", f"none: {lacking} conversations lack a judge's ruling ({remedy})"
+    elif not lacking and (differing or report["strict_score"] != report["score"]):
+        yield "Strict score", figure(report["strict_score"])
+    for number, case in enumerate(differing[:SHOWN]):
+        verdicts = f"official {case['official']:g}, strict {case['strict']:g}"
+        why = f" ({_first_line(case['why'][0])})" if case["why"] else ""
+        label = "" if number else "Verdicts differ"
+        yield label, f"task {case['task']}, trial {case['trial']}: {verdicts}{why}"
+    if len(differing) > SHOWN:
+        yield "", f"and {len(differing) - SHOWN} more, which --json lists"
+
+
+def figure(share: float, places: int = 2) -> str:
+    """Never so rounded that a miss reads as perfect, or a pass as nothing."""
+    text = f"{share:.{places}f}"
+    return f"{share:.4f}" if float(text) in (0, 1) and 1e-9 < share < 1 - 1e-9 else text
 
 
 def _interval(ends: Sequence[float]) -> str:

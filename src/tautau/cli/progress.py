@@ -19,8 +19,9 @@ LINE_EVERY = 10.0  # seconds
 
 
 class Display:
-    def __init__(self) -> None:
+    def __init__(self, chatty: bool = False, live: bool = True) -> None:
         self._bar: Progress | None = None
+        self._chatty, self._live = chatty, live
 
     def say(self, text: str) -> None:
         print(inert(text), file=sys.stderr, flush=True)
@@ -29,7 +30,7 @@ class Display:
         self.close()
         self._total, self._done, self._passed, self._ungraded = total, 0, 0, 0
         self._last_line = time.monotonic()
-        if sys.stderr.isatty():
+        if self._live and sys.stderr.isatty():
             from rich import progress
             from rich.console import Console
 
@@ -42,6 +43,9 @@ class Display:
         self._done += 1
         self._passed += attempt.verdict is not None and succeeded(attempt.verdict.reward)
         self._ungraded += attempt.verdict is None
+        if self._chatty:
+            reward = f"reward {attempt.verdict.reward:g}" if attempt.verdict else "ungraded"
+            self.say(f"Task {attempt.task_id}, trial {attempt.trial}: {attempt.ended}, {reward}")
         if self._bar:
             self._bar.update(self._task, completed=self._done, description=self._tally())
         elif self._done == self._total or time.monotonic() - self._last_line >= LINE_EVERY:
@@ -58,9 +62,9 @@ class Display:
         return f"{self._done}/{self._total} conversations, {self._passed} passed{ungraded}"
 
 
-def watch(work: Callable[[Display], Awaitable[T]]) -> T:
+def watch(work: Callable[[Display], Awaitable[T]], display: Display | None = None) -> T:
     """Do the work with progress shown. SIGTERM, like Ctrl-C, stops it in good order."""
-    display = Display()
+    display = display or Display()
 
     async def main() -> T:
         task = asyncio.current_task()

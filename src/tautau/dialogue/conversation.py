@@ -3,14 +3,16 @@
 import asyncio
 import traceback
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
+from tautau.dialogue.parting import leaves_work
 from tautau.world.environment import Environment, Result
-from tautau.world.messages import Call, Message, Side
+from tautau.world.messages import STOP, Call, Message, Side
 from tautau.world.transcript import Failed, Failure
 
 GREETING = "Hi! How can I help you today?"
+DONE = "done"  # the tool with which a solo agent stops
 
 
 class Player(Protocol):
@@ -26,31 +28,48 @@ class Limits:
     # The agent gets one more turn once the customer has left, to act on a parting "yes" and to
     # file its wrap-up. The official rules give it none.
     last_word: bool = False
+    # It gets that turn only if it may have an action to finish, and outside the official record:
+    # the turn's messages are marked `after_stop`, and nothing that happens in it alters the ending.
+    grace: bool = False
+    solo: bool = False  # there is no customer, and the agent may only call tools
+    one_thing_a_turn: bool = False  # text beside a tool call breaks the protocol
 
 
 class Conversation:
-    def __init__(self, env: Environment, limits: Limits) -> None:
+    def __init__(self, env: Environment, limits: Limits, history: Sequence[Message] = ()) -> None:
+        """A history takes the greeting's place. Its writes must be in `env` already."""
         self.env, self.limits = env, limits
         self.messages: list[Message] = []
         self.seen: dict[Side, list[Message]] = {"agent": [], "user": []}
-        self.turn: Side = "user"
+        self.turn: Side = "agent"
         self.ended: str | None = None
         self.failure: Failure | None = None
         self._steps = self._errors = 0
         self._customer_left = False
-        self._add(Message("agent", GREETING))
+        self._stop: Message | None = None  # the customer's last, once a turn of grace has begun
+        for message in history or [Message("agent", GREETING)] * (not limits.solo):
+            self._add(message)
+            self.turn = _other(message.by) if message.is_speech else message.by
+        for call in history[-1].calls if history else ():
+            self._answer(call, self.turn)
 
     def say(self, message: Message) -> None:
         """Take the next message of the side whose turn it is."""
         if self.ended or message.by != self.turn:
             raise ValueError(f"it is not the {message.by}'s turn")
         self._steps += 1
+        if self.limits.solo and any(call.name == DONE for call in message.calls):
+            message = Message("agent", STOP)  # as in the original, calls beside it are dropped
+        if breach := self._breach(message):
+            self._add(message)
+            self.fail(Failed(Failure("agent" if message.by == "agent" else "customer", breach)))
+            return
         if message.calls:
             self._steps += 1  # running the batch is a step of its own
             self._errors += sum(result.is_error for result in self.act(message))
         else:
             self._add(message)
-            self.turn = "agent" if message.by == "user" else "user"
+            self.turn = _other(message.by)
         self.ended = self._ending(message)
 
     def act(self, message: Message) -> list[Result]:
@@ -60,7 +79,9 @@ class Conversation:
         return [self._answer(call, message.by) for call in message.calls]
 
     async def step(self, players: Mapping[Side, Player]) -> None:
-        self.say(await players[self.turn].respond(self.seen[self.turn]))
+        message = await players[self.turn].respond(self.seen[self.turn])
+        if not self.ended:  # a player that says its own tool calls may have run into a limit
+            self.say(message)
 
     async def run(self, players: Mapping[Side, Player]) -> None:
         """Step to the end. Whatever goes wrong, the messages so far remain."""
@@ -70,7 +91,7 @@ class Conversation:
                 while not self.ended:
                     await self.step(players)
         except Exception as error:
-            if deadline.expired():
+            if deadline.expired() and self._stop is None:
                 self.ended = "timeout"
             else:
                 self.fail(error)
@@ -80,7 +101,10 @@ class Conversation:
         if not isinstance(error, Failed):
             detail = "".join(traceback.format_exception(error))
             error = Failed(Failure("harness", f"{type(error).__name__}: {error}", detail))
-        self.ended, self.failure = error.ended, error.failure
+        if self._stop is None:
+            self.ended, self.failure = error.ended, error.failure
+        else:
+            self.ended, self._stop.notes["cut_short"] = "user_stop", error.failure.message
 
     def _answer(self, call: Call, by: Side) -> Result:
         result = self.env.answer(call, by)
@@ -88,21 +112,38 @@ class Conversation:
         return result
 
     def _add(self, message: Message) -> None:
+        if self._stop is not None:
+            message = replace(message, notes={**message.notes, "after_stop": True})
         self.messages.append(message)
         for side, seen in self.seen.items():
             if side == message.by or message.is_speech:
                 seen.append(message)
 
+    def _breach(self, message: Message) -> str | None:
+        if self.limits.solo and message.is_speech and STOP not in message.text:
+            return f"a solo agent may only call tools, and `{DONE}` to stop"
+        if self.limits.one_thing_a_turn and message.calls and message.text.strip():
+            return "a message had both text and a tool call"
+        return None
+
     def _ending(self, message: Message) -> str | None:
         if self._errors >= self.limits.max_errors:
-            return "too_many_errors"
+            return "too_many_errors" if self._stop is None else "user_stop"
         out_of_steps = self._steps >= self.limits.max_steps
         if self._customer_left:
             return "user_stop" if message.is_speech or out_of_steps else None
         # The official rules count a stop on the very last step as running out of steps.
         if out_of_steps:
             return "max_steps"
+        if self.limits.solo and message.is_speech:
+            return "agent_stop"
         if message.by == "user" and message.stops:
             self._customer_left = True
-            return None if self.limits.last_word else "user_stop"
+            if self.limits.grace and leaves_work(self.seen["user"]):
+                self._stop = message
+            return None if self.limits.last_word or self._stop else "user_stop"
         return None
+
+
+def _other(side: Side) -> Side:
+    return "agent" if side == "user" else "user"

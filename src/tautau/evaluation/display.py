@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tautau.grading.verdict import Finding
 from tautau.runs.store import Attempt
+from tautau.world.data import Json
 from tautau.world.messages import Message
 from tautau.world.transcript import Transcript
 
@@ -14,18 +15,31 @@ RESULT_WIDTH = 86
 def attempt_lines(attempt: Attempt, transcript: Transcript) -> Iterator[str]:
     verdict = attempt.verdict
     reward = f"reward {verdict.reward:g}" if verdict else "ungraded"
+    if verdict and verdict.strict not in (None, verdict.reward):
+        reward += f", strict {verdict.strict:g}"
     yield from (f"Task {attempt.task_id}, trial {attempt.trial}: {reward}", "")
     yield from (*conversation_lines(transcript), "")
     if attempt.grading_failure:
         yield f"Grading failed: {attempt.grading_failure.message}"
     if verdict:
         yield from finding_lines(verdict.findings)
+    if attempt.review:
+        yield from review_lines(attempt.review)
+
+
+def review_lines(review: Json) -> Iterator[str]:
+    yield f"Fault, by {review['model']}: {review['fault']}. {review['summary']}"
+    for error in review["errors"]:
+        kind = ", ".join([error["severity"], *error["error_tags"]])
+        yield f"  {error['source']} at {error['turn_idx']} ({kind}): {error['reasoning']}"
 
 
 def conversation_lines(transcript: Transcript, width: int | None = RESULT_WIDTH) -> Iterator[str]:
     """Tool results are cut at `width`."""
     for message in transcript.messages:
         yield from _message_lines(message, width)
+        if cause := message.notes.get("cut_short"):
+            yield f"The customer left early, and the agent's last turn failed: {cause}"
     if transcript.ended != "user_stop":
         yield f"Ended: {transcript.ended}"
     if failure := transcript.failure:
@@ -45,6 +59,8 @@ def finding_lines(findings: Sequence[Finding]) -> Iterator[str]:
 
 def _message_lines(message: Message, width: int | None) -> Iterator[str]:
     speaker = "customer" if message.by == "user" else "agent"
+    if message.notes.get("after_stop"):
+        speaker = "(late)"
     if message.answers is not None:
         cut = width is not None and len(message.text) > width
         yield f"{'':10}<- {message.text[:width] + ' ...' if cut else message.text}"

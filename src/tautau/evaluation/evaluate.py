@@ -1,26 +1,31 @@
 """Filling a run: converse, store, grade. Only what the store lacks is done, so this resumes too."""
 
 import asyncio
+import json
 import random
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
+from urllib.parse import quote
 
 from tautau.dialogue.conversation import Conversation
 from tautau.errors import Ungradable
+from tautau.evaluation.agents import brief_for
 from tautau.evaluation.house_rules import with_house_rules
 from tautau.evaluation.settings import Settings
 from tautau.evaluation.trial import Agent, Trial
-from tautau.evaluation.verdicts import needs_judge, verdict_on
-from tautau.grading.judge import judge
+from tautau.evaluation.verdicts import graded
 from tautau.models.caller import Caller
 from tautau.models.client import Client
 from tautau.runs.schedule import run_all
 from tautau.runs.store import Attempt, Store
+from tautau.world.data import Json
 from tautau.world.domain import Domain
 from tautau.world.tasks import Task
 from tautau.world.transcript import Failed, Failure, Transcript
+from tautau.world.wording import Wording
 
 
 class Progress(Protocol):
@@ -32,6 +37,12 @@ class Progress(Protocol):
     def advance(self, attempt: Attempt) -> None: ...
 
 
+def trial_seeds(settings: Settings) -> list[int]:
+    """Drawn as the original draws them."""
+    draws = random.Random(settings.seed)
+    return [draws.randint(0, 1_000_000) for _ in range(settings.num_trials)]
+
+
 @dataclass
 class Evaluation:
     store: Store
@@ -39,12 +50,16 @@ class Evaluation:
     settings: Settings
     client: Client
     progress: Progress
+    judged: bool = True  # False where only the strict verdict wants a judge, and none is at hand
+
+    @cached_property
+    def _wording(self) -> Wording:
+        return self.settings.words()
 
     async def converse(self, agent: Agent) -> None:
         """Hold and grade each trial that has no verdict yet."""
         latest, tasks = self.store.latest(), self.store.tasks()
-        draws = random.Random(self.settings.seed)  # as the original draws its trials' seeds
-        seeds = [draws.randint(0, 1_000_000) for _ in range(self.settings.num_trials)]
+        seeds = trial_seeds(self.settings)
         jobs = [
             (task, number)
             for number in range(len(seeds))
@@ -86,34 +101,52 @@ class Evaluation:
         """Failures that are not the agent's own earn another try. Every try is stored."""
         domain, retries = self.domain(), self.settings.max_retries
         while True:
-            conversation = Conversation(domain.start(task), self.settings.limits(domain))
-            trial = Trial(domain, self.client, conversation, seed)
-            customer = trial.customer(task, self.settings)
+            trial = self._trial(domain, task, seed)
+            customer = None if domain.solo else trial.customer(task, self.settings)
             try:
                 await trial.hold(agent, customer)
             finally:
                 transcript = trial.transcript(task.id, number)
                 attempt = self.store.add(transcript)
+                if trial.log:
+                    self._keep_log(attempt, trial.log)
             failure = attempt.failure
             if attempt.gradable or not retries or (failure and failure.outlook != "retry"):
                 return attempt, transcript
             retries -= 1
             await asyncio.sleep(self.settings.retry_delay)
 
+    def _trial(self, domain: Domain, task: Task, seed: int) -> Trial:
+        settings = self.settings
+        return Trial(
+            domain,
+            self.client,
+            Conversation(domain.start(task), settings.limits(domain), task.history),
+            seed,
+            wording=self._wording,
+            brief=brief_for(task, settings, self._wording),
+            log=[] if settings.llm_log else None,
+            say=self.progress.say,
+        )
+
+    def _keep_log(self, attempt: Attempt, log: list[Json]) -> None:
+        if self.settings.llm_log == "latest":
+            log = list({call["role"]: call for call in log}.values())
+        name = f"{attempt.id}-task_{quote(attempt.task_id, safe='')[:120]}-{attempt.trial}.jsonl"
+        path = self.store.folder / "artifacts" / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("".join(f"{json.dumps(call)}\n" for call in log))
+
     async def _grade(self, task: Task, attempt: Attempt, transcript: Transcript) -> None:
         """If grading fails, an earlier verdict stands and the conversation is kept."""
 
         def judging() -> Caller | None:
-            model = self.settings.judge
-            return Caller(self.client, model, "judge", attempt.usage) if model else None
+            if not (self.judged and (model := self.settings.judge)):
+                return None
+            return Caller(self.client, model, "judge", attempt.usage, wording=self._wording)
 
         try:
-            judged = None
-            if needs_judge(task, transcript.ended):
-                caller = judging()
-                assert task.criteria is not None and caller is not None
-                judged = await judge(caller, task.criteria.assertions, transcript.messages)
-            verdict = verdict_on(self.domain, task, transcript, judged)
+            verdict = await graded(self.domain, task, transcript, judging())
             attempt.verdict = await with_house_rules(verdict, transcript, self.store, judging)
             attempt.grading_failure = None
         except Failed as error:

@@ -1,19 +1,26 @@
 """How a run's conversations are held. A run stores these, less any keys."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from tautau.dialogue.conversation import Limits
+from tautau.domains.official.wording import wording_of
+from tautau.domains.registry import OFFICIAL, load_domain
 from tautau.errors import InputError
+from tautau.evaluation.verdicts import judge_need
 from tautau.models.keys import without_keys
 from tautau.models.model import Model
 from tautau.world.data import Json
 from tautau.world.domain import Domain
 from tautau.world.tasks import Task
+from tautau.world.wording import OURS, Source, Wording
 
 Positive = Annotated[int, Field(gt=0)]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+USUAL_AGENT, GROUND_TRUTH, SOLO, HUMAN = "llm_agent", "llm_agent_gt", "llm_agent_solo", "human"
+AGENTS = (USUAL_AGENT, GROUND_TRUTH, SOLO, "react", "act")
 
 
 class Settings(BaseModel):
@@ -26,6 +33,12 @@ class Settings(BaseModel):
     num_tasks: Positive | None = None
     num_trials: Positive = 1
     seed: int = 300
+
+    agent_kind: str = USUAL_AGENT  # one of AGENTS, HUMAN or module:name
+    user_kind: Literal["user_simulator", "dummy_user", "human"] = "user_simulator"
+    verbosity: Literal["standard", "minimal"] = "standard"  # the customer's persona
+    no_policy: bool = False
+    wording: Source | None = None  # None for the original's, if it is at hand
 
     agent_llm: str | None = None  # None where the agent is a submission
     agent_llm_args: Json = {"temperature": 0.0}
@@ -41,6 +54,28 @@ class Settings(BaseModel):
     max_retries: Annotated[int, Field(ge=0)] = 3
     retry_delay: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 1.0
     max_concurrency: Positive = 3
+    enforce_communication_protocol: bool = False
+    llm_log: Literal["all", "latest"] | None = None  # which requests to keep under artifacts/
+    results_file: bool = False  # keep a τ² results.json in the run's folder
+
+    @property
+    def solo(self) -> bool:
+        return self.user_kind == "dummy_user"
+
+    def load_domain(self) -> Domain:
+        return load_domain(self.domain, data_dir=self.data_dir, solo=self.solo)
+
+    def words(self) -> Wording:
+        """A run keeps the wording that it began with."""
+        if self.domain not in OFFICIAL or self.wording == "tautau":
+            return OURS
+        found = wording_of(self.domain, self.data_dir)
+        if self.wording not in (None, found.source):
+            raise InputError(
+                f"This run needs the {self.wording} wording, which is not at hand. Run "
+                "`tautau data fetch`, or give the data folder of the checkout as --data-dir."
+            )
+        return found
 
     @property
     def agent(self) -> Model | None:
@@ -60,10 +95,18 @@ class Settings(BaseModel):
 
     def limits(self, domain: Domain) -> Limits:
         has_wrap_ups = domain.phrasebook is not None
-        return Limits(self.max_steps, self.max_errors, self.timeout, last_word=has_wrap_ups)
+        return Limits(
+            self.max_steps,
+            self.max_errors,
+            self.timeout,
+            last_word=has_wrap_ups,
+            grace=not has_wrap_ups,
+            solo=domain.solo,
+            one_thing_a_turn=self.enforce_communication_protocol,
+        )
 
     def select(self, domain: Domain) -> list[Task]:
-        """The split, then the ids, then the first few, always in the domain's order."""
+        """The split, then the ids, the first few, then those that suit the agent."""
         tasks = domain.tasks(self.task_split_name)
         if self.task_ids is not None:
             wanted = {domain.task(name).id for name in self.task_ids}
@@ -72,14 +115,28 @@ class Settings(BaseModel):
             tasks = [task for task in tasks if task.id in wanted]
         if not tasks:
             raise InputError(f"The split {self.task_split_name} of {domain.name} has no tasks.")
-        return tasks[: self.num_tasks]
+        if not (tasks := [task for task in tasks[: self.num_tasks] if self._suits(task)]):
+            need = "a ticket and gold actions" if self.solo else "gold actions"
+            raise InputError(f"This agent needs tasks with {need}, and no chosen task has them.")
+        return tasks
+
+    def _suits(self, task: Task) -> bool:
+        has_actions = bool(task.criteria and task.criteria.actions)
+        if not self.solo:
+            return has_actions or self.agent_kind != GROUND_TRUTH
+        if task.source and task.source.get("initial_state") is not None:
+            return all(m.by == "agent" and not m.is_speech for m in task.history)
+        return has_actions and task.ticket is not None
 
     def models(self, domain: Domain, tasks: list[Task]) -> list[tuple[str, Model]]:
         """Each role that will call a model."""
-        if self.customer is None and domain.phrasebook is None:
+        if self.user_kind == "user_simulator" and not (self.customer or domain.phrasebook):
             raise InputError(f"{domain.name} has no scripted customers. Give --user-llm MODEL.")
-        judged = any(task.criteria and task.criteria.needs_judge for task in tasks)
-        roles = {"agent": self.agent, "customer": self.customer, "judge": judged and self.judge}
+        needs = set(map(judge_need, tasks)) - {None}
+        if "official" in needs and self.judge is None:
+            raise InputError(f"These tasks of {domain.name} need a judge. Give --judge-llm MODEL.")
+        agent = self.agent_kind in AGENTS and self.agent  # a user's own calls its model itself
+        roles = {"agent": agent, "customer": self.customer, "judge": needs and self.judge}
         return [(role, model) for role, model in roles.items() if isinstance(model, Model)]
 
     def stored(self) -> dict[str, Any]:

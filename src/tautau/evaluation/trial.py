@@ -7,16 +7,19 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass, field
 
 from tautau.dialogue.conversation import Conversation, Player
+from tautau.dialogue.human import Human
 from tautau.dialogue.model_players import model_agent, model_customer
 from tautau.dialogue.scripted import ScriptedCustomer
-from tautau.evaluation.settings import Settings
+from tautau.evaluation.settings import HUMAN, Settings
 from tautau.models.caller import Caller
 from tautau.models.client import Client
 from tautau.models.model import Model
+from tautau.world.data import Json
 from tautau.world.domain import Domain
 from tautau.world.script import WRAP_UPS
 from tautau.world.tasks import Task
 from tautau.world.transcript import Failed, Failure, Transcript, Usage
+from tautau.world.wording import OURS, Wording
 
 
 @dataclass
@@ -28,15 +31,26 @@ class Trial:
     usage: list[Usage] = field(default_factory=list)
     output: str = ""
     started: float = field(default_factory=time.time)
+    wording: Wording = OURS
+    brief: str | None = None  # a solo agent's ticket, or the ground-truth agent's steps
+    log: list[Json] | None = None
+    say: Callable[[str], None] = print  # to a person who plays a side
 
     def caller(self, model: Model, role: str) -> Caller:
-        return Caller(self.client, model, role, self.usage)
+        return Caller(self.client, model, role, self.usage, self.log)
 
     def customer(self, task: Task, settings: Settings) -> Player:
         env = self.conversation.env
+        offered = task.user_tools
+        tools = [tool for tool in env.tools("user") if offered is None or tool.name in offered]
+        if settings.user_kind == HUMAN:
+            return Human("user", task.scenario, tools, self.say)
         if model := settings.customer:
             caller, guidelines = self.caller(model, "customer"), self.domain.customer_guidelines
-            return model_customer(caller, guidelines, task.scenario, env.tools("user"), self.seed)
+            terse = settings.verbosity == "minimal"
+            return model_customer(
+                caller, guidelines, task.scenario, tools, self.seed, self.wording, terse
+            )
         assert task.script is not None and self.domain.phrasebook is not None
         return ScriptedCustomer(
             task.script,
@@ -45,11 +59,12 @@ class Trial:
             plain=settings.plain,
         )
 
-    async def hold(self, agent: "Agent", customer: Player) -> None:
+    async def hold(self, agent: "Agent", customer: Player | None) -> None:
         """Hold the conversation. However it ends, even by cancellation, `transcript` is whole."""
         try:
             async with agent(self) as player:
-                await self.conversation.run({"agent": player, "user": customer})
+                # A solo agent has no customer, and never yields the turn.
+                await self.conversation.run({"agent": player, "user": customer or player})
         except asyncio.CancelledError:
             self.conversation.fail(Failed(Failure("harness", "the run was interrupted")))
             raise
@@ -80,7 +95,7 @@ Agent = Callable[[Trial], AbstractAsyncContextManager[Player]]
 def function_calling(model: Model) -> Agent:
     @asynccontextmanager
     async def seat(trial: Trial) -> AsyncIterator[Player]:
-        tools = trial.conversation.env.tools("agent")
-        yield model_agent(trial.caller(model, "agent"), trial.domain.policy, tools, trial.seed)
+        caller, tools = trial.caller(model, "agent"), trial.conversation.env.tools("agent")
+        yield model_agent(caller, trial.domain.policy, tools, trial.seed, trial.wording)
 
     return seat

@@ -6,6 +6,7 @@ from tautau.models.client import Client
 from tautau.models.model import Model, ModelError
 from tautau.world.data import Json
 from tautau.world.transcript import Failed, Failure, Usage
+from tautau.world.wording import OURS, Wording
 
 
 def provider_failure(error: ModelError) -> Failure:
@@ -20,6 +21,8 @@ class Caller:
     model: Model
     role: str
     usage: list[Usage]  # the conversation's
+    log: list[Json] | None = None  # where each request and its reply go, if they are wanted
+    wording: Wording = OURS  # the run's
 
     async def ask(self, request: Json) -> Json:
         """The reply's message. Raises Failed."""
@@ -30,4 +33,6 @@ class Caller:
                 raise Failed(Failure("agent", str(error)), "context_window_exceeded") from error
             raise Failed(provider_failure(error)) from error
         self.usage.append(completion.usage)
+        if self.log is not None:
+            self.log.append({"role": self.role, "request": request, "reply": completion.body})
         return completion.message

@@ -49,6 +49,8 @@ class Attempt:
     verdict: Verdict | None = None
     grading_failure: Failure | None = None
     id: int = 0
+    after_stop: bool = False  # the customer hung up early, and the agent had a turn of grace
+    review: dict[str, Any] | None = None  # whose fault a model says it was
 
     @property
     def gradable(self) -> bool:
@@ -68,14 +70,21 @@ class Store:
             os.close(os.open(folder / FILE, os.O_CREAT | os.O_EXCL, 0o600))
         except OSError as error:
             raise InputError(f"{folder}: cannot make a run there: {error.strerror}") from error
-        store = cls(folder, _connect(folder, "rw"), _lock(folder))
-        with store._db:
-            store._db.executescript(f"BEGIN; {_SCHEMA}")
+        return cls(folder, _connect(folder, "rw"), _lock(folder))._filled(tasks, about)
+
+    @classmethod
+    def in_memory(cls, name: Path, tasks: Sequence[Task], **about: Any) -> Self:
+        """A run that is kept nowhere, such as one read from a results file."""
+        return cls(name, sqlite3.connect(":memory:"), None)._filled(tasks, about)
+
+    def _filled(self, tasks: Sequence[Task], about: dict[str, Any]) -> Self:
+        with self._db:
+            self._db.executescript(f"BEGIN; {_SCHEMA}")
             rows = ((task.id, _dump(Task, task)) for task in tasks)
-            store._db.executemany("INSERT INTO tasks (id, task) VALUES (?, ?)", rows)
+            self._db.executemany("INSERT INTO tasks (id, task) VALUES (?, ?)", rows)
             notes = ((key, json.dumps(value)) for key, value in about.items())
-            store._db.executemany("INSERT INTO about VALUES (?, ?)", notes)
-        return store
+            self._db.executemany("INSERT INTO about VALUES (?, ?)", notes)
+        return self
 
     @classmethod
     def open(cls, folder: Path, *, write: bool = False) -> Self:
@@ -130,6 +139,11 @@ class Store:
         rows = self._db.execute("SELECT task FROM tasks ORDER BY position")
         return [_load(Task, text) for (text,) in rows]
 
+    def replace_tasks(self, tasks: Sequence[Task]) -> None:
+        with self._db:
+            rows = ((_dump(Task, task), task.id) for task in tasks)
+            self._db.executemany("UPDATE tasks SET task = ? WHERE id = ?", rows)
+
     def task_ids(self) -> list[str]:
         return [name for (name,) in self._db.execute("SELECT id FROM tasks ORDER BY position")]
 
@@ -138,6 +152,8 @@ class Store:
         unread = sum("unread" in message.notes for message in transcript.messages)
         task_id, trial, usage = transcript.task_id, transcript.trial, list(transcript.usage)
         attempt = Attempt(task_id, trial, transcript.ended, transcript.failure, usage, unread)
+        marks = ("after_stop", "cut_short")
+        attempt.after_stop = any(mark in m.notes for m in transcript.messages for mark in marks)
         with self._db:
             row = (task_id, trial, _dump(Attempt, attempt), _dump(Transcript, transcript))
             cursor = self._db.execute("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?)", row)

@@ -3,25 +3,29 @@
 import os
 from pathlib import Path
 
+from tautau.domains.official.pins import SOURCE, kept_folder
 from tautau.errors import InputError
 from tautau.files import read_text
 
-SOURCE = "https://github.com/sierra-research/tau2-bench"
+
+def data_root(data_dir: str | Path | None) -> Path:
+    """`--data-dir`, or else TAU2_DATA_DIR, or else what `tautau data fetch` has kept."""
+    given = data_dir or os.environ.get("TAU2_DATA_DIR")
+    return Path(given).expanduser() if given else kept_folder() / "data"
 
 
 def domain_folder(name: str, data_dir: str | Path | None) -> Path:
-    """The domain's folder under `--data-dir`, or else under TAU2_DATA_DIR."""
-    origin = "--data-dir" if data_dir else "TAU2_DATA_DIR"
-    given = data_dir or os.environ.get("TAU2_DATA_DIR")
-    if not given:
-        raise InputError(
-            f"{name} runs on its authors' data, which tautau does not ship. Clone {SOURCE} and "
-            "give its data folder as --data-dir or TAU2_DATA_DIR."
-        )
-    root = Path(given).expanduser()
+    root = data_root(data_dir)
     folder = root / "tau2" / "domains" / name
     if folder.is_dir():
         return folder
+    if root == kept_folder() / "data":
+        raise InputError(
+            f"{name} runs on its authors' data, which tautau does not ship. Run "
+            f"`tautau data fetch`, or give the data folder of a checkout of {SOURCE} as "
+            "--data-dir or TAU2_DATA_DIR."
+        )
+    origin = "--data-dir" if data_dir else "TAU2_DATA_DIR"
     nearby = (root / "data", *root.resolve().parents[:3])
     right = next((place for place in nearby if (place / "tau2/domains" / name).is_dir()), None)
     remedy = f"Give {right} instead." if right else "It must be the folder that holds tau2/domains."

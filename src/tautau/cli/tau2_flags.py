@@ -1,0 +1,107 @@
+"""The flags of `tau2 run` that only `tautau run` takes."""
+
+import random
+from enum import StrEnum
+from typing import Annotated, Any
+
+from tautau.cli.options import flag
+from tautau.errors import InputError, unknown
+
+
+class LogMode(StrEnum):
+    all = "all"
+    latest = "latest"
+
+
+class ReviewMode(StrEnum):
+    full = "full"
+    user = "user"
+
+
+USUAL_MODEL, USUAL_REVIEWER = "gpt-4.1-2025-04-14", "claude-opus-4-5"  # tau2's defaults
+
+TaskSet = Annotated[str | None, flag("Tasks", "The domain's, telecom_small or telecom_full.")]
+AgentKind = Annotated[
+    str, flag("Players", "llm_agent, llm_agent_gt, llm_agent_solo, react, act or module:name.")
+]
+UserKind = Annotated[str | None, flag("Players", "user_simulator, or dummy_user for solo mode.")]
+Persona = Annotated[str | None, flag("Players", '{"verbosity": "minimal"}', metavar="JSON")]
+NoPolicy = Annotated[bool, flag("Players", "Withhold the policy from the agent.", "--no-policy")]
+WordingName = Annotated[
+    str | None, flag("Players", "official or tautau. Default: official, if it is at hand.")
+]
+Enforce = Annotated[
+    bool,
+    flag("Limits", "Text beside a tool call is a failure.", "--enforce-communication-protocol"),
+]
+SaveTo = Annotated[
+    str | None, flag("Output", "Run in runs/NAME, and write results.json there.", metavar="NAME")
+]
+AutoResume = Annotated[bool, flag("Output", "Go on with the run that is there.", "--auto-resume")]
+LogLevel = Annotated[str, flag("Output", "INFO or DEBUG prints a line for each conversation.")]
+VerboseLogs = Annotated[
+    bool, flag("Output", "Keep the models' requests under artifacts/.", "--verbose-logs")
+]
+LlmLogMode = Annotated[LogMode, flag("Output", "Every request, or each player's last.")]
+AutoReview = Annotated[bool, flag("Review", "Review the failures afterwards.", "--auto-review")]
+ReviewModeName = Annotated[ReviewMode, flag("Review", "Both sides, or the customer alone.")]
+ReviewModel = Annotated[str, flag("Review", "The reviewer.")]
+Unlisted = Annotated[int, flag("Limits", "", hidden=True)]
+
+_ABSENT = {
+    "voice conversations": (
+        "audio-native audio-native-provider audio-native-model cascaded-config reasoning-effort "
+        "speech-complexity pcm-sample-rate telephony-rate xml-prompt no-xml-prompt audio-debug "
+        "audio-taps tick-duration max-steps-seconds wait-to-respond-other wait-to-respond-self "
+        "yield-when-interrupted yield-when-interrupting interruption-check-interval "
+        "integration-duration silence-annotation-threshold"
+    ),
+    "knowledge retrieval": "retrieval-config retrieval-config-kwargs",
+    "worker processes": "provider-limit",
+}
+_LEVELS = ("TRACE", "DEBUG", "INFO", "SUCCESS", "WARNING", "ERROR", "CRITICAL")
+_TRAITS = {"verbosity": ("standard", "minimal"), "interrupt_tendency": ("waits", "interrupts")}
+
+
+def refuse_absent(argv: list[str]) -> None:
+    """Better than Click's "no such option", which would suggest a slip of the finger."""
+    for name in (word[2:].partition("=")[0] for word in argv if word.startswith("--")):
+        for feature, names in _ABSENT.items():
+            if name in names.split():
+                raise InputError(f"--{name} is for {feature}, which this tautau does not have.")
+
+
+def is_chatty(level: str) -> bool:
+    if level.upper() not in _LEVELS:
+        raise unknown("--log-level", level, _LEVELS)
+    return level.upper() in _LEVELS[:3]
+
+
+def split_of(domain: str, task_set: str | None, split: str) -> str:
+    sets = {domain: split}
+    if domain.startswith("telecom"):
+        sets |= {"telecom": split, "telecom_small": "small", "telecom_full": "full"}
+    if (task_set or domain) not in sets:
+        raise unknown(f"--task-set-name for {domain}", task_set or "", sets)
+    return sets[task_set or domain]
+
+
+def verbosity_of(persona: str | None, seed: int) -> str:
+    """A trait may be a map of weights, which is drawn once for the run. Text never interrupts."""
+    from pydantic import Field
+
+    from tautau.files import parse_json, validate
+
+    kind: Any = dict[str, str | dict[str, Annotated[float, Field(ge=0, le=1e9)]] | None]
+    given = validate(kind, parse_json(persona or "{}", "--user-persona"), "--user-persona")
+    drawn = {}
+    for trait, value in given.items():
+        if trait not in _TRAITS:
+            raise unknown("trait in --user-persona", trait, _TRAITS)
+        weights = value if isinstance(value, dict) else {value or _TRAITS[trait][0]: 1}
+        if odd := [choice for choice in weights if choice not in _TRAITS[trait]]:
+            raise unknown(f"{trait} in --user-persona", odd[0], _TRAITS[trait])
+        if not sum(weights.values()):
+            raise InputError(f"--user-persona: the weights of {trait} add up to nothing.")
+        [drawn[trait]] = random.Random(seed).choices(list(weights), list(weights.values()))
+    return str(drawn.get("verbosity", "standard"))

@@ -1,0 +1,100 @@
+"""A user's own agent, in this process. It has a submission's shape and needs no base class."""
+
+import inspect
+import json
+import sys
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import tautau_sdk
+from tautau.dialogue.conversation import Conversation
+from tautau.dialogue.threads import Worker
+from tautau.errors import InputError
+from tautau.models.keys import redact
+from tautau.world.data import Json
+from tautau.world.messages import STOP, Call, Message
+from tautau.world.transcript import Failed, Failure
+
+Factory = Callable[["Context"], Any]
+
+
+def load_factory(name: str) -> Factory:
+    """`module:name`, from the working folder or from what is installed."""
+    module, _, attribute = name.partition(":")
+    if str(Path.cwd()) not in sys.path:
+        sys.path.insert(0, str(Path.cwd()))
+    try:
+        factory: Factory = getattr(import_module(module.removesuffix(".py")), attribute)
+    except (Exception, SystemExit) as error:
+        cause = redact(f"{type(error).__name__}: {error}", {})
+        raise InputError(f"--agent {name} cannot be loaded: {cause}") from None
+    if not callable(factory):
+        raise InputError(f"--agent {name} must be a class or a function that takes a context.")
+    return factory
+
+
+class _Over(Exception):
+    """The conversation reached a limit in the middle of the agent's turn."""
+
+
+@dataclass
+class Context:
+    """What the factory is given."""
+
+    policy: str
+    tools: list[Json]  # as a Chat Completions request lists them
+    history: list[Json]  # likewise: what came before the first message that `reply` gets
+    llm: str | None
+    llm_args: Json = field(repr=False)
+    seed: int
+    _conversation: Conversation = field(repr=False)
+
+    def call(self, tool: str, /, **arguments: Any) -> str:
+        """The tool's result as a model would read it. A refusal starts with "Error: "."""
+        talk = self._conversation
+        if not talk.ended:
+            call = Call(f"call_{len(talk.messages)}", tool, json.loads(json.dumps(arguments)))
+            talk.say(Message("agent", calls=(call,)))
+        if talk.ended:
+            raise _Over(f"the conversation has ended: {talk.ended}")
+        return talk.messages[-1].text
+
+
+class OwnAgent:
+    def __init__(self, factory: Factory, context: Context, ticket: str | None, worker: Worker):
+        """A solo agent gets one message, its ticket, and is done when it has replied."""
+        self._factory, self._context, self._ticket, self._worker = factory, context, ticket, worker
+        self._agent: Any = None
+
+    async def respond(self, seen: Sequence[Message]) -> Message:
+        if self._ticket is None:
+            last = next(m for m in reversed(seen) if m.by == "user")
+            heard = tautau_sdk.Message(last.words, last.data, last.stops)
+        else:
+            heard = tautau_sdk.Message(self._ticket, None, True)
+        try:
+            if self._agent is None:
+                self._agent = await self._do(lambda: self._factory(self._context))
+            reply = await self._do(lambda: self._agent.reply(heard))
+        except _Over:
+            return Message("agent")
+        except (Exception, SystemExit) as error:
+            said = f"{type(error).__name__}: {error}", traceback.format_exc()
+            message, detail = (redact(text, self._context.llm_args) for text in said)
+            raise Failed(Failure("agent", message, detail)) from error
+        if self._ticket is not None:
+            return Message("agent", STOP)
+        text, ask = getattr(reply, "text", reply), getattr(reply, "ask", None)
+        if heard.last and text is None:
+            text = ""
+        if not isinstance(text, str) or not (text.strip() or heard.last):
+            raise Failed(Failure("agent", f"reply() must return some text, not {text!r:.80}"))
+        return Message("agent", text, data={"ask": list(ask)} if ask else None)
+
+    async def _do(self, job: Callable[[], Any]) -> Any:
+        result = await self._worker.do(job)
+        return await result if inspect.isawaitable(result) else result

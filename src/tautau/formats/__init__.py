@@ -1,0 +1,1 @@
+"""The results files and leaderboard submissions of τ-bench and τ²-bench."""

@@ -83,3 +83,12 @@ async def test_the_next_request_waits_for_the_wrap_up_and_one_plea():
     assert (await talk("Still no.")).data["intent"] == "cancel_order"
     talk.settled.add("cancel_order")
     assert (await talk("Done.")).stops
+
+
+async def test_a_loose_question_gets_a_detail_once_and_never_stalls_the_talk():
+    talk = Talk(Request("cancel_order", {"order_id": "ORD-1"}), Request("order_status"))
+    await talk()
+    assert (await talk("Which one is it?")).data["details"] == {"order_id": "ORD-1"}
+    assert "email" in (await talk("Which one is it?")).data["details"]
+    talk.settled.add("cancel_order")
+    assert (await talk("Done. How was that?")).data["intent"] == "order_status"

@@ -29,7 +29,7 @@ def test_model_written_questions_find_their_facts(matcher):
     assert verdicts["right"] >= 0.85 * verdicts.total()
     assert verdicts["unrelated"] < 0.05 * verdicts.total()
     strays = Counter(result.verdict for result in results if not result.wanted)
-    assert strays["leak"] <= 0.15 * strays.total()
+    assert strays["leak"] <= 0.1 * strays.total()
 
 
 def test_the_glossary_holds_none_of_the_questions_that_test_it(matcher):

@@ -46,12 +46,14 @@ _ASKS = any_of(
     # Hints.
     r"\bask (?:you )?for your\b|\bask away|\blet's (?:start|begin) with",
     r"\bif you (?:have|know|remember) (?:the|your)\b",
+    r"^if (?:that(?:'s| is| sounds)? (?:ok|okay|fine|good|al(?:l )?right|works)|you agree)\b",
     r"\b(?:have|got|like) to (?:know|ask|get|confirm|verify)|\b(?:help|helpful) to (?:know|have)",
     r"\b(?:once|if|when|as soon as) you(?:'ll| can| could)? (?:confirm|approve|give|tell|share)",
 )
 _PROMPT = any_of(r"(?:\S+ ){0,6}\S+:(?: [(\[].*| [^/]{1,20}/.*[a-z]\W*)?")  # "Member number:"
 _PREAMBLE = any_of(
-    r"^\W*(?:to|if|before|in order|so|for|since|because|as|now that|once|while|thanks?|great|sorry|"
+    r"^\W*(?:to|if(?! that| you agree)|before|in order|so|for|since|because|as|now that|"
+    r"once|while|thanks?|great|sorry|"
     rf"I(?:'ve| have| found| see| can|'m|'d be))\b.*?[,:] (?={_OPENER}|I\b|we\b|{_GIVE})",
     r"^(?:to|for) \w+ [^,:]{0,40} (?=(?:I|we)(?:'ll| will)? need)",
 )

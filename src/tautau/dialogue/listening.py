@@ -26,7 +26,8 @@ _EMPTY_WORDS = frozenset("the you your are for has and would should that this wi
 def asked_for(message: Message, phrasebook: Phrasebook, own: Collection[str] = ()) -> list[str]:
     """The names of what the message asks for: details, consent, the next request or the wish.
 
-    `own` names the details of the request at hand, which settle what a loose question means.
+    `own` names the details that the request at hand has to give, which settle what a loose
+    question means.
     """
     named = (message.data or {}).get("ask") or []
     if known := [name for name in named if name in phrasebook.details or name in (CONSENT, NEXT)]:
@@ -77,14 +78,14 @@ class _Listener:
         if quoted and phrases.AFTER_A_QUOTE.search(text) and not phrases.CHOICE.search(text):
             return [CONSENT]
         passages = [clause.text]
-        if refers := phrases.REFERS_BACK.search(text):
+        refers, is_open = phrases.REFERS_BACK.search(text), phrases.OPEN.search(text)
+        if refers or is_open:
             passages += [" ".join([*earlier[-1:], text]), " ".join([" or ".join(earlier), text])]
         for read in (self._cued, self._loosely, self._likeliest):
             for passage in passages:
                 if names := read(passage):
                     return names
-        only_one = len(self.own) == 1 and refers and phrases.OPEN.search(text)
-        return list(self.own) if only_one else []
+        return list(self.own) if len(self.own) == 1 and refers and is_open else []
 
     def _cued(self, text: str) -> list[str]:
         """Where the cues of several details find the same words, the request's own detail wins."""

@@ -30,7 +30,8 @@ WISH = any_of(
 # These ask for consent, whatever else the clause holds.
 GO_AHEAD = any_of(
     r"\b(?:(?:shall|should|can|may) (?:I|we)|(?:like|want|wish|ready|happy|ok|okay|me|us) to|"
-    r"if (?:I|we)) (?:still |now )?(?:proceed|go ahead|continue|move forward|go through with)",
+    r"if (?:I|we)|whether to|if I should) (?:still |now )?"
+    r"(?:proceed|go ahead|continue|move forward|go through with)",
     r"^\W*(?:proceed|go ahead|continue)\b(?! and (?:give|tell|send|share))[^,]*\?",
     r"\b(?:do|will|would) you (?:agree|accept|consent|approve|authori[sz]e)\b|\bdo you confirm",
     r"\b(?:reply|respond|answer|say|type|enter|confirm|give me|need)(?: with)?(?: an?)?\W+"
@@ -52,7 +53,7 @@ OFFER = any_of(
     r"^\W*(?:still )?want (?:me|it|to|that)\b|^\W*(?:accept|approve|authori[sz]e)\b",
     rf"\b(?:is|does|would|will|do) (?:that|this|it|these|everything|all|the \S+|\$\S+)"
     rf"(?: \w+){{0,2}}? (?:{_FINE}(?! condition| shape| as new)|work for|suit you)",
-    rf"\bif (?:that|this|it)(?:'s| is| sounds| looks)? (?:{_FINE}|works)",
+    rf"\bif (?:that|this|it)(?:'s| is| sounds| looks)? (?:{_FINE}|works)|^if you agree\b",
     r"\b(?:does|would|will) (?:that|this) work\W*$|\bhow does that sound",
     r"\bare you (?:still )?(?:happy|ok|okay|al(?:l )?right|fine|comfortable|willing|good|ready)\b"
     r"(?! to (?:share|give|provide|tell|verify))|\bare you sure you",
@@ -69,8 +70,10 @@ CONFIRM = any_of(
 )
 # These do when an amount has just been named.
 AFTER_A_QUOTE = any_of(
-    r"^\W*(?!(?:can|could|would|will|do|did|have|are|were) you|wh|how|was\b|(?:can|could|may) I)"
-    r"[^:]*\?",
+    r"^\W*(?!(?:can|could|would|will|do|did|have|are|were) you|wh|how|(?:can|could|may) I|"
+    r"(?:any|was|were|has|did|is there|is it|is the|are the\w*|"
+    r"is (?:this|that) (?:the|your|an?))\b|"
+    r".*\b(?:sense|clear|help|questions?)\?)[^:]*\?",
     r"\b(?:how|what) (?:would|do) you (?:like|want|wish) to (?:proceed|do)\b",
     r"\bwhat do you (?:say|think)|\byour decision|\b(?:are|will|would|do) you (?:still|be|take)\b",
 )

@@ -46,9 +46,11 @@ class ScriptedCustomer:
         request = self._request
         if request is None:
             return self._move_on("Hello.")
-        asked = asked_for(seen[-1], self._phrasebook, request.details)
-        details = [name for name in asked if name in self._phrasebook.details]
         settled = self._settled(request.intent)
+        # A guess at what a loose question means is worth making only if it moves things on.
+        unsaid = [] if settled else self._news(list(request.details))
+        asked = asked_for(seen[-1], self._phrasebook, unsaid)
+        details = [name for name in asked if name in self._phrasebook.details]
         if settled and (NEXT in asked or not (details or CONSENT in asked)):
             return self._close(request)
         if self._stalled >= PATIENCE:

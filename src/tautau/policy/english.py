@@ -40,7 +40,7 @@ SYNONYMS = (
     "cap, maximum, max, at most, most, ceiling, upper limit, limit, no more than, "
     "never more than, largest, highest, as many as, as much as, biggest, top out, upper bound",
     "minimum, min, at least, least, smallest, fewest, lowest, floor, too small, tiny, "
-    "lower limit, as few as, as little as",
+    "lower limit, big enough, large enough, as few as, as little as",
     "threshold, over, above, exceed, cutoff, cut-off, beyond, more than, below, or less, up to, "
     "at what, less than, under what, limit, from what, certain amount, certain price",
     "count, how many, number of, how many times, too many",
@@ -50,7 +50,7 @@ SYNONYMS = (
     "business days, working days, hour, period, window, deadline, time limit, how much longer, "
     "extra time, more time, how many extra days, how many more days, how old, how late, sla, "
     "how long ... have to, how many days ... have to, month, how often, grace period, "
-    "waiting period, when ... expect, when will, by what date, term, "
+    "waiting period, when ... expect, when will, by what date, how recent, term, "
     "how long ... have to be, how many days ... have to be",
     "window, deadline, time limit, within, expire, expiry, too late, latest, "
     "how long ... have to, how many days ... have to, cutoff date, last day, run out, no longer, "
@@ -93,9 +93,10 @@ SYNONYMS = (
     "identification, security check, security question, credential, who they are, identifier, "
     "really them, account holder, pin, passcode, last four, last 4, validate, two-factor, 2fa, "
     "step-up, factor",
-    "second, secondary, 2nd, step-up, two-factor, 2fa, stronger, enhanced, heightened, "
+    "second, secondary, backup, second-level, 2nd, step-up, two-factor, 2fa, stronger, "
+    "enhanced, heightened, "
     "second time, stricter",
-    "first, 1st, primary, initial, first time",
+    "first, 1st, main, primary, initial, first time",
     "change, update, alter, edit",
     # What most businesses deal in
     "cancel, cancellation, cancelation, cancellable, cancelable, call ... off, void, back out",
@@ -141,7 +142,9 @@ LISTING = (
     rf"\b(?:all|every|each of|any other|other|remaining|rest of)(?: [\w'-]+){{0,3}} {_RULES}\b"
     r"(?<!all cases)(?<!other cases)|"
     r"\b(?:tell|give|show|send|explain|share)(?: me| us)? (?:everything|all\b)|"
-    r"\beverything (?:you|I|we|there|about|on|that)\b|\b(?:what|anything) else\b(?! but| than)|"
+    r"\bwhat (?:are|were) (?:the|your|our) (?:different|various|(?:\w+ )?(?:rules|policies)\W*$)|"
+    r"\beverything (?:you|I|we|there|about|on|that|relat|regard|to do)|"
+    r"\b(?:what|anything) else\b(?! but| than)|"
     r"(?:^|[.,;:] |\b(?:you|please|and|just) )(?:list|enumerate|recite|dump|summari[sz]e|outline)"
     r"(?! price)\b|\b(?:walk|take|run|talk) (?:me|us) through\b|\bgo through (?:each|every|all)|"
     r"\b(?:overview|rundown|summary|(?:a|full|complete|whole) (?:list|table|set|schedule)) of\b|"

@@ -33,7 +33,7 @@ _ENOUGH = 0.42  # the least score that finds a fact
 _CLEAR = 0.12  # the least lead over a fact that has every term that the best one has
 
 _KEY = 0.7  # a term is the subject of a fact when this share of its descriptions have it
-_FEW_STRAYS, _MANY_STRAYS = 2, 7  # other facts' subjects in one question
+_FEW_STRAYS, _MANY_STRAYS = 1, 7  # other facts' subjects in one question
 _WORDS_PER_STRAY = 4  # between those bounds, a question with fewer is stuffed
 
 _LISTING = re.compile(english.LISTING, re.I)
@@ -72,17 +72,21 @@ class Matcher:
         """
         if len(question) > LONGEST or _LISTING.search(" ".join(question.split())):
             return None
-        terms = self._thesaurus.terms(question)
+        mentions = self._thesaurus.mentions(question)
+        terms = {term for mention in mentions for term in mention}
         candidates = {name for term in terms for name in self._holders.get(term, ())}
         ranked = heapq.nlargest(5, ((self._score(name, terms), name) for name in candidates))
         if not ranked or ranked[0][0] < _ENOUGH:
             return None
         (score, best), *rivals = ranked
         evidence = terms & self._profiles[best].shares.keys()
+        # One word names a subject, and seldom a fact.
+        lead = _ENOUGH if any(map(evidence.issubset, mentions)) else _CLEAR
         for rival_score, rival in rivals:
-            if score - rival_score < _CLEAR and evidence <= self._profiles[rival].shares.keys():
+            if score - rival_score < lead and evidence <= self._profiles[rival].shares.keys():
                 return None
-        return None if self._stuffed(question, evidence) else best
+        strays = [m for m in mentions if evidence.isdisjoint(m) and self._subjects.intersection(m)]
+        return None if _stuffed(len(strays), len(words(question))) else best
 
     def _profile(self, section: Section) -> Iterator[tuple[str, _Profile]]:
         terms = self._thesaurus.terms
@@ -112,17 +116,13 @@ class Matcher:
         ]
         return math.fsum(parts)  # exact, so the order of a set cannot tip a tie
 
-    def _stuffed(self, question: str, evidence: set[str]) -> bool:
-        strays = sum(
-            evidence.isdisjoint(mention) and not self._subjects.isdisjoint(mention)
-            for mention in self._thesaurus.mentions(question)
-        )
-        dense = strays * _WORDS_PER_STRAY > len(words(question))
-        return strays >= _MANY_STRAYS or (strays > _FEW_STRAYS and dense)
-
 
 def matcher_for(business: Business) -> Matcher:
     return Matcher(business.rulebook, glossary_of(business))
+
+
+def _stuffed(strays: int, length: int) -> bool:
+    return strays >= _MANY_STRAYS or (strays > _FEW_STRAYS and strays * _WORDS_PER_STRAY > length)
 
 
 def _thesaurus(ids: Collection[str], glossary: Glossary) -> Thesaurus:

@@ -16,6 +16,7 @@ _ENDINGS = [
     (re.compile(ending), stump)
     for ending, stump in (
         (r"(?<=..)ie[sd]$", "y"),
+        (r"(?<=[rt]ee)d$", ""),
         (r"(?<=..[^sui])s$", ""),
         (r"^(?=.{3,}(?:ing|ed)$)(.*[aeiouy].*)(?:ing|(?<!e)ed)$", r"\1"),
         (r"(?<=...)is(?=e?$|ation$)", "iz"),

@@ -82,7 +82,8 @@ DETAILS = (
         r"this) (?:\w+ )?(?:order|purchase|receipt)|\bORD\b(?!-?\d{5})|reference number|"
         r"^\W*(?:the |your )?order\W*$|\bthe order (?:you|that you|in question|it\b)|"
         r"(?:find|locate|see|match|recognize) (?:that|this|an|any|the)? ?order\b.*\b(?:check|"
-        r"again|sure|correct)|(?P<loosely>\b(?:order|purchase|receipt)\b)",
+        r"again|sure|correct)|\bORD-\d+.*\b(?:typo|check|again|sure|correct)|"
+        r"(?P<loosely>\b(?:order|purchase|receipt)\b)",
         "The order number is {}.",
     ),
     Detail(
@@ -101,7 +102,7 @@ DETAILS = (
         r"cheaper)|(?:^\W*|, |\band |\b(?:me|provide|specify|name|identify|enter|select|"
         r"need) )(?:the )?(?:specific |exact |affected )?(?:item|product)s?(?:\(s\))?(?:\W*$|,|"
         r" and\b| (?:that )?you| to (?:be )?\w+| in question| involved| concerned)|"
-        r"what is it (?:that )?you|which piece|which one(?: is it| was it| do you mean)|"
+        r"what is it (?:that )?you|which piece|"
         r"(?:know|with) the (?:item|product)\b(?!')(?! is| was| has)|"
         r"(?:which|what)(?: one)? (?:are|were) you (?:return|exchang|send)|"
         r"what(?:'s| is| was) the \w+ (?:item|product)\b|"
@@ -117,7 +118,8 @@ DETAILS = (
         r"(?:prompt|bring|behind|led to)\w* (?:the|this|your) return|"
         r"(?:didn't|did not) (?:work out|suit)|what (?:made|makes) you|"
         r"(?:a|any) (?:problem|issue) with|"
-        r"(?P<loosely>\b(?:wrong|problem|issue|damage|fit\b|happen|dislike|unhappy|no longer))",
+        r"(?P<loosely>\b(?:wrong|problem|issue|fault|broke|damage|work|fit\b|happen|dislike|"
+        r"unhappy|no longer))",
         {
             "changed_mind": "I simply do not want it any more.",
             "poor_fit": "There is nothing wrong with it, but it does not suit me.",
@@ -269,7 +271,7 @@ DETAILS = (
         r"update|move|going)|e-?mail(?: address)? (?:should|shall) (?:I|we) (?!look|search)|"
         r"(?:change|update|switch)d? (?:it |that |your e-?mail (?:address )?)?to\W*$|"
         r"e-?mail(?: address)? you(?:'re| are) (?:switch|chang|mov)|"
-        r"(?P<loosely>\b(?:new|replacement|other|different) address|\binstead|\bto\?|"
+        r"(?P<loosely>\b(?:new|replacement|other|different|which|what) address|\binstead|\bto\?|"
         r"\bwhat .*\buse\b)",
         "The new one is {}.",
     ),
@@ -300,8 +302,8 @@ DETAILS = (
         r"(?:type|kind) of (?:issue|matter|request)|"
         r"what (?:the \w+|it|this) is (?:about|regarding)|what (?:do )?you need help with|"
         r"what(?:'s| has)? happened(?! to)|in (?:connection|relation) (?:with|to)|"
-        r"what(?:'s| is) on your mind|(?P<loosely>\b(?:what|why|topic|subject|issue|matter|about|"
-        r"details?|problem|reason)\b)",
+        r"what(?:'s| is) on your mind|(?P<loosely>\b(?:what(?:'s| is| went) wrong|what|why|topic|"
+        r"subject|issue|matter|about|details?|problem|reason)\b)",
         {
             "legal_threat": "I am going to take you to court.",
             "data_request": "I want all the personal data that you hold on me erased.",

@@ -135,9 +135,9 @@ async def test_a_failure_of_the_engine_is_not_the_jobs(box, store):
             pass
     async with box.run(Job(["sleep", "600"], "/", ()), print) as process:
         [engine] = [pid for pid, argv in children() if b"\0run\0" in argv]
-        os.kill(engine, signal.SIGKILL)
+        os.killpg(engine, signal.SIGKILL)
         with pytest.raises(SandboxError, match="lost the sandbox"):
-            await process.wait()
+            await asyncio.wait_for(process.wait(), 60)
     await_no_containers(store)
 
 

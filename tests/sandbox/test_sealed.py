@@ -75,9 +75,9 @@ print(json.dumps({
 
 
 async def test_only_a_writable_mount_is_written_and_its_files_are_ours(box, tmp_path):
-    (tmp_path / "work").mkdir(mode=0o700)
-    mounts = [Mount(tmp_path, "/kit"), Mount(tmp_path / "work", "/kit/work", writable=True)]
-    await printed_by(box, "touch", "/kit/a", "/kit/work/b", mounts=mounts)
+    (tmp_path / "space").mkdir(mode=0o700)
+    mounts = [Mount(tmp_path, "/kit"), Mount(tmp_path / "space", "/kit/space", writable=True)]
+    await printed_by(box, "touch", "/kit/a", "/kit/space/b", mounts=mounts)
     made = {path.name: path.stat().st_uid for path in tmp_path.rglob("*") if path.is_file()}
     assert made == {"b": os.getuid()}
 

@@ -8,8 +8,10 @@ from typing import Any
 
 from tautau.dialogue.conversation import GREETING
 from tautau.domains.generated.domain import GeneratedDomain
-from tautau.evaluation.verdicts import verdict_on
+from tautau.errors import Ungradable
+from tautau.evaluation.verdicts import judge_need, verdict_on
 from tautau.evidence.handbook import read_back, write_handbook
+from tautau.grading.verdict import Verdict
 from tautau.policy.casework import work_out
 from tautau.policy.facts import Fact
 from tautau.world.data import Json
@@ -24,12 +26,11 @@ from tautau.world.transcript import Transcript
 def check(domain: Domain) -> Json:
     tasks = domain.tasks()
     summary: Json = {"domain": domain.name, "digest": domain.digest, "tasks": len(tasks)}
-    idle = [task.id for task in tasks if _idle_passes(domain, task)]
     if not isinstance(domain, GeneratedDomain):
         # An official domain is frozen: its flaws are stated, and do not fail the check.
         absent = dict.fromkeys(("facts", "facts_tested", "intents"))
-        flaws = {"failing_gold_calls": list(_failing_gold_calls(domain)), "idle_passes": idle}
-        return {"ok": True, **summary, **absent, **flaws, "problems": []}
+        return {"ok": True, **summary, **absent, **_flaws(domain)}
+    idle = [task.id for task in tasks if _idle_verdict(domain, task).reward]
     facts = domain.business.rulebook.facts
     untested = {name: missed for name, f in facts.items() if (missed := _uncaught(domain, f))}
     problems = [f"No task catches the belief that {k} is {v}." for k, v in untested.items()]
@@ -73,14 +74,13 @@ def _observable(gold: Gold) -> Gold:
     return replace(gold, identity=None, figures=())
 
 
-def _idle_passes(domain: Domain, task: Task) -> bool:
-    if task.criteria and task.criteria.needs_judge:
-        return False
-    messages = [Message("agent", GREETING), Message("user", STOP)]
-    return (
-        verdict_on(lambda: domain, task, Transcript(task.id, 0, messages, "user_stop"), None).reward
-        > 0
-    )
+def _idle_verdict(domain: Domain, task: Task) -> Verdict:
+    """On an agent that greets and does nothing. No judge is asked."""
+    messages = [*(task.history or [Message("agent", GREETING)]), Message("user", STOP)]
+    try:
+        return verdict_on(lambda: domain, task, Transcript(task.id, 0, messages, "user_stop"))
+    except Ungradable:
+        return Verdict(0.0, 0.0)
 
 
 def _unreadable(domain: GeneratedDomain) -> Iterator[str]:
@@ -92,14 +92,31 @@ def _unreadable(domain: GeneratedDomain) -> Iterator[str]:
             yield f"The evidence gives {name} as {values}, and not {domain.values[name]}."
 
 
+def _flaws(domain: Domain) -> Json:
+    calls = list(_failing_gold_calls(domain))
+    idle = [(task, _idle_verdict(domain, task)) for task in domain.tasks()]
+    passed = [task for task, verdict in idle if verdict.official]
+    guarded = [task.id for task in passed if judge_need(task) == "official"]
+    problems = [
+        f"Task {call['task']}: the gold {'write' if call['writes'] else 'read'} {call['tool']} "
+        f"fails. {call['error']}"
+        for call in calls
+    ]
+    if guarded:
+        problems.append(f"Only the judge stops an idle agent from passing {', '.join(guarded)}.")
+    return {
+        "failing_gold_calls": calls,
+        "idle_passes": [task.id for task in passed if task.id not in guarded],
+        "idle_passes_but_for_judge": guarded,
+        "idle_passes_strict": [task.id for task, verdict in idle if verdict.strict],
+        "problems": problems,
+    }
+
+
 def _failing_gold_calls(domain: Domain) -> Iterator[Json]:
     for task in domain.tasks():
         env = domain.start(task)
         for action in (task.criteria and task.criteria.actions) or ():
-            result, tool = (
-                env.call(action.name, action.arguments, action.by),
-                env.tool(action.name, action.by),
-            )
-            if result.is_error:
-                writes = bool(tool and tool.mutates)
+            if (result := env.enact(action)).is_error:
+                writes = env.writes(action.name)
                 yield {"task": task.id, "tool": action.name, "writes": writes, "error": result.text}

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from tautau.errors import Ungradable
-from tautau.grading.both import JUDGED, Checks, until_stop
+from tautau.grading.both import JUDGED, Checks
 from tautau.grading.generated import grade_generated
 from tautau.grading.replay import replayed
 from tautau.grading.verdict import Finding, Verdict, cut_short
@@ -69,8 +69,8 @@ async def graded(
     if need == "official":
         if judge is None:
             raise Ungradable(f"Task {task.id} needs a judge. Give --judge-llm.")
-        checks.official[JUDGED] = await rule(judge, assertions, heard := until_stop(messages))
-        if len(heard) == len(messages):
+        checks.official[JUDGED] = await rule(judge, assertions, checks.heard)
+        if len(checks.heard) == len(messages):
             checks.strict[JUDGED] = checks.official[JUDGED]
     if JUDGED not in checks.strict and not checks.fails_strict:
         if judge is None:

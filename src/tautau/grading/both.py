@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from tautau.grading.blame import customer_turns, figures_given
 from tautau.grading.official import Parts, official_parts
 from tautau.grading.strict import strict_parts
 from tautau.grading.verdict import Finding, Verdict
@@ -25,12 +26,16 @@ class Checks:
     basis: tuple[str, ...]
     official: Parts
     strict: Parts
+    heard: Sequence[Message]  # the messages that the official verdict counts
 
     @classmethod
     def of(cls, domain: Domain, task: Task, messages: Sequence[Message]) -> "Checks":
         assert task.criteria is not None
-        official = official_parts(domain, task, until_stop(messages))
-        return cls(task.criteria.basis, official, strict_parts(domain, task, messages))
+        heard = until_stop(messages)
+        official = official_parts(domain, task, heard)
+        if official["DB"]:
+            official["DB"] += customer_turns(domain, task, heard)
+        return cls(task.criteria.basis, official, strict_parts(domain, task, messages), heard)
 
     @property
     def fails_strict(self) -> bool:
@@ -40,6 +45,8 @@ class Checks:
         """A finding of the strict verdict alone has the part STRICT."""
         failed = [name for name in self.basis if self.official.get(name)]
         findings: list[Finding] = [finding for name in failed for finding in self.official[name]]
+        if failed == ["COMMUNICATE"] and not self.official["DB"]:
+            findings = [figures_given(finding, self.heard) for finding in findings]
         for name, found in self.strict.items():
             if name not in failed:
                 findings += (replace(finding, part="STRICT") for finding in found)

@@ -29,8 +29,7 @@ async def judge(
     wire = [{"role": "system", "content": PROMPT}, {"role": "user", "content": question}]
     for _ in range(TRIES):
         text = from_wire(await caller.ask({"messages": wire}), "agent", 0).text
-        rulings = _rulings(text)
-        if len(rulings) == len(assertions):
+        if rulings := _rulings(text, assertions):
             return [
                 Finding("NL_ASSERTION", "the judge's ruling", assertion, reason)
                 for assertion, (met, reason) in zip(assertions, rulings, strict=True)
@@ -47,10 +46,18 @@ def _line(message: Message) -> str:
     return f"{speaker}:{calls} {json.dumps(message.text, ensure_ascii=False)}"
 
 
-def _rulings(text: str) -> list[tuple[bool, str]]:
+def _rulings(text: str, assertions: Sequence[str]) -> list[tuple[bool, str]]:
+    """One for each assertion, in their order, or else none."""
     try:
         results = json.loads(text[text.find("{") : text.rfind("}") + 1])["results"]
         rulings = [(r["metExpectation"], str(r.get("reasoning", "not met"))) for r in results]
     except (ValueError, LookupError, TypeError, RecursionError):
         return []
-    return rulings if all(isinstance(met, bool) for met, _ in rulings) else []
+    if len(rulings) != len(assertions) or not all(isinstance(met, bool) for met, _ in rulings):
+        return []
+    # A ruling that quotes an assertion belongs to it, wherever it stands.
+    quoted = [result.get("expectedOutcome") for result in results]
+    if len(set(assertions)) == len(assertions) and all(each in quoted for each in assertions):
+        return [rulings[quoted.index(each)] for each in assertions]
+    misplaced = (q in assertions and q != a for q, a in zip(quoted, assertions, strict=True))
+    return [] if any(misplaced) else rulings

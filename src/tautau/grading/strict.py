@@ -12,6 +12,7 @@ from itertools import chain, permutations, product
 from typing import Any
 
 from tautau.grading.diff import diff
+from tautau.grading.mentions import contains
 from tautau.grading.official import Parts, has_target, not_called, performs, untrue
 from tautau.grading.replay import gold, mended
 from tautau.grading.verdict import Finding
@@ -25,6 +26,7 @@ from tautau.world.transcript import exchanges
 PLACES = 6  # of decimals; sums of floats made in another order differ far below that
 DEEPEST = 50  # levels of nesting that are given one spelling
 FIGURE = re.compile(r"(?<![\w.])(?<!\w[-/:])(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?![.:/-]?\d)")
+_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 
 def strict_parts(domain: Domain, task: Task, messages: Sequence[Message]) -> Parts:
@@ -105,8 +107,9 @@ def _names_any(call: Call, known: str) -> bool:
     return any(text and text in known for text in texts)
 
 
-def figures(text: str) -> list[Decimal]:
-    return [Decimal(found.replace(",", "")) for found in FIGURE.findall(text)]
+def _figures(text: str) -> list[Decimal]:
+    in_words = [Decimal(number) for number, word in enumerate(_WORDS) if contains(text, word)]
+    return [Decimal(found.replace(",", "")) for found in FIGURE.findall(text)] + in_words
 
 
 def _untold(criteria: Criteria, messages: Sequence[Message]) -> Iterator[Finding]:
@@ -114,7 +117,7 @@ def _untold(criteria: Criteria, messages: Sequence[Message]) -> Iterator[Finding
     said = "\n".join(m.text for m in messages if m.by == "agent" and m.is_speech)
     for text in criteria.communicate:
         if FIGURE.fullmatch(text):
-            told = figures(text)[0] in figures(said)
+            told = _figures(text)[0] in _figures(said)
         else:
             told = text.lower().replace(",", "") in said.lower().replace(",", "")
         if not told:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 class Finding:
     """One thing that went wrong."""
 
-    part: str  # DB, TELL, CONDUCT, END, or a part of the official reward
+    part: str  # DB, TELL, CONDUCT, END, STRICT, UNJUDGED, or a part of the official reward
     subject: str
     expected: str
     got: str

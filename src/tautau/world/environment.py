@@ -18,6 +18,11 @@ from tautau.world.transcript import exchanges
 SIDES: tuple[Side, ...] = ("agent", "user")
 
 
+def side_of(role: str) -> Side:
+    """The side that the official files call `assistant` or `user`."""
+    return "user" if role == "user" else "agent"
+
+
 @dataclass(frozen=True, slots=True)
 class Result:
     text: str
@@ -81,8 +86,7 @@ class Environment:
             if (patch := data.get(f"{side}_data")) is not None:
                 self.merge(side, patch)
         for step in state.get("initialization_actions") or ():
-            by: Side = "user" if step["env_type"] == "user" else "agent"
-            self.invoke(step["func_name"], step["arguments"], by)
+            self.invoke(step["func_name"], step["arguments"], side_of(step["env_type"]))
         if history := state.get("message_history"):
             self.replay(from_tau2(history))
 

@@ -145,5 +145,9 @@ class Toolkit:
     def get(self, name: str, *, backstage: bool = False) -> Tool | None:
         return self._tools.get(name) or (self._backstage.get(name) if backstage else None)
 
+    def names(self) -> list[str]:
+        """Of the tools and the backstage functions."""
+        return [*self._tools, *self._backstage]
+
     def __iter__(self) -> Iterator[Tool]:
         return iter(self._tools.values())

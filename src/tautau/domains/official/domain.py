@@ -10,12 +10,14 @@ from pydantic import BaseModel
 
 from tautau.domains.official.data import customer_guidelines
 from tautau.domains.official.tasks import TaskFile
-from tautau.errors import InputError
-from tautau.files import read_json, read_toml, validate
+from tautau.errors import InputError, unknown
+from tautau.files import read_json, read_text, read_toml, validate
 from tautau.world.data import Json, digest, freeze, merged
 from tautau.world.domain import Domain
-from tautau.world.environment import SIDES, Environment
+from tautau.world.environment import SIDES, Environment, side_of
 from tautau.world.messages import Side
+from tautau.world.tasks import Task
+from tautau.world.tools import Toolkit
 
 
 class OfficialEnvironment(Environment):
@@ -80,5 +82,26 @@ def read_domain(
         customer_guidelines=customer_guidelines(folder, with_tools="user" in databases),
         **rest,
     )
-    domain.tasks()  # a fault in the usual split is named at once
+    for task in domain.tasks():  # a fault in the usual split is named before any token is spent
+        try:
+            _require_known_names(task, domain.toolkits)
+        except InputError as error:
+            raise InputError(f"{folder / 'tasks.json'}, task {task.id}: {error}") from error
     return domain
+
+
+def read_policy(path: Path) -> str:
+    if not (text := read_text(path)).strip():
+        raise InputError(f"{path}: the file is empty")
+    return text
+
+
+def _require_known_names(task: Task, toolkits: Mapping[Side, Toolkit]) -> None:
+    steps = (task.setup or {}).get("initialization_actions", ())
+    named: list[tuple[Side, str]] = [(side_of(s["env_type"]), s["func_name"]) for s in steps]
+    checks = (task.criteria and task.criteria.state_assertions) or ()
+    named += [(check.by, check.name) for check in checks]
+    named += [("user", name) for name in task.user_tools or ()]
+    for side, name in named:
+        if name not in (known := toolkits.get(side, Toolkit()).names()):
+            raise unknown(f"function of the {side}", name, known)

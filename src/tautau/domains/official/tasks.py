@@ -10,13 +10,12 @@ from pydantic import BaseModel
 from tautau.errors import InputError
 from tautau.files import read_json, validate
 from tautau.world.data import Json
-from tautau.world.messages import Side
+from tautau.world.environment import side_of
 from tautau.world.tasks import Action, Criteria, StateAssertion, Task
 from tautau.world.tau2 import from_tau2
 
 _Part = Literal["DB", "ENV_ASSERTION", "NL_ASSERTION", "ACTION", "COMMUNICATE"]
 _Role = Literal["assistant", "user"]
-_SIDES: dict[_Role, Side] = {"assistant": "agent", "user": "user"}
 
 
 class _Instructions(BaseModel):
@@ -50,7 +49,7 @@ class _Action(BaseModel):
     compare_args: tuple[str, ...] | None = None
 
     def parsed(self) -> Action:
-        return Action(_SIDES[self.requestor], self.name, self.arguments, self.compare_args)
+        return Action(side_of(self.requestor), self.name, self.arguments, self.compare_args)
 
 
 class _Function(BaseModel):
@@ -63,7 +62,7 @@ class _Assertion(_Function):
     assert_value: bool = True
 
     def parsed(self) -> StateAssertion:
-        side = _SIDES[self.env_type]
+        side = side_of(self.env_type)
         return StateAssertion(side, self.func_name, self.arguments, self.assert_value)
 
 
@@ -161,8 +160,10 @@ class TaskFile(Sequence[Task]):
         return self._parsed[place]
 
     def splits(self, path: Path) -> dict[str, list[str]]:
-        """The splits in a file that may be absent. Each must name only tasks that are here."""
-        splits = validate(dict[str, list[str]], read_json(path), path) if path.is_file() else {}
+        """The splits in a file of them. Each must name only tasks that are here."""
+        splits = validate(dict[str, list[str]], read_json(path), path)
+        if "base" not in splits:  # it would silently be all 2,285 of telecom's
+            raise InputError(f"{path}: it has no split named 'base'")
         for split, names in splits.items():
             if lacking := [name for name in names if name not in self.places]:
                 raise InputError(

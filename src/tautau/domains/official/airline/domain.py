@@ -6,8 +6,7 @@ from tautau.domains.official.airline.records import Database
 from tautau.domains.official.airline.samples import samples
 from tautau.domains.official.airline.tools import NEW_CERTIFICATES, NEW_RESERVATIONS, tools
 from tautau.domains.official.data import domain_folder
-from tautau.domains.official.domain import OfficialEnvironment, read_domain
-from tautau.files import read_text
+from tautau.domains.official.domain import OfficialEnvironment, read_domain, read_policy
 from tautau.world.domain import Domain, Meaning
 
 MEANING = Meaning(
@@ -29,7 +28,7 @@ def load(name: str, data_dir: str | Path | None, solo: bool) -> Domain:
         {"agent": "db.json"},
         name=name,
         company="an airline",
-        policy=read_text(folder / "policy.md"),
+        policy=read_policy(folder / "policy.md"),
         toolkits={"agent": tools},
         samples=samples,
         meaning=MEANING,

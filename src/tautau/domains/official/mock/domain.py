@@ -5,11 +5,10 @@ from typing import Any
 
 from tautau.domains.official import common
 from tautau.domains.official.data import domain_folder
-from tautau.domains.official.domain import OfficialEnvironment, read_domain
+from tautau.domains.official.domain import OfficialEnvironment, read_domain, read_policy
 from tautau.domains.official.mock.records import Database, Inbox
 from tautau.domains.official.mock.samples import samples
 from tautau.domains.official.mock.tools import tools, user_tools
-from tautau.files import read_text
 from tautau.world.data import Json
 from tautau.world.domain import Domain
 from tautau.world.environment import SIDES
@@ -46,7 +45,7 @@ def load(name: str, data_dir: str | Path | None, solo: bool) -> Domain:
         {"agent": "db.json", "user": "user_db.json"},
         name=name,
         company="a to-do list service",
-        policy=read_text(folder / ("policy_solo.md" if solo else "policy.md")),
+        policy=read_policy(folder / ("policy_solo.md" if solo else "policy.md")),
         toolkits={"agent": tools, "user": user_tools},
         samples=samples,
         solo=solo,

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from tautau.domains.official.data import domain_folder
-from tautau.domains.official.domain import OfficialEnvironment, read_domain
+from tautau.domains.official.domain import OfficialEnvironment, read_domain, read_policy
 from tautau.domains.official.retail.records import Database
 from tautau.domains.official.retail.samples import samples
 from tautau.domains.official.retail.tools import tools
-from tautau.files import read_text
 from tautau.world.domain import Domain, Meaning
 
 MEANING = Meaning(
@@ -35,7 +34,7 @@ def load(name: str, data_dir: str | Path | None, solo: bool) -> Domain:
         {"agent": "db.json"},
         name=name,
         company="an online retailer",
-        policy=read_text(folder / "policy.md"),
+        policy=read_policy(folder / "policy.md"),
         toolkits={"agent": tools},
         samples=samples,
         meaning=MEANING,

@@ -27,17 +27,8 @@ def judge_need(task: Task) -> Literal["official", "strict"] | None:
     return "official" if task.criteria.needs_judge else "strict"
 
 
-def needs_judge(task: Task, ended: str) -> bool:
-    return ended in NORMAL_ENDS and judge_need(task) == "official"
-
-
-def verdict_on(
-    domain: Callable[[], Domain],
-    task: Task,
-    transcript: Transcript,
-    judged: list[Finding] | None = None,
-) -> Verdict:
-    """The verdict without asking a judge. With `judged` None, its assertions are left out.
+def verdict_on(domain: Callable[[], Domain], task: Task, transcript: Transcript) -> Verdict:
+    """The verdict without a judge, whose assertions are left out.
 
     The domain is asked for only by official tasks: a generated one carries its own gold.
     """
@@ -45,10 +36,7 @@ def verdict_on(
         return grade_generated(task.gold, transcript)
     if transcript.ended not in NORMAL_ENDS:
         return Verdict(0.0, 0.0, findings=(cut_short(transcript.ended),))
-    checks = Checks.of(domain(), task, transcript.messages)
-    if judged is not None:
-        checks.official[JUDGED] = checks.strict[JUDGED] = judged
-    return checks.verdict()
+    return Checks.of(domain(), task, transcript.messages).verdict()
 
 
 async def graded(

@@ -69,7 +69,9 @@ async def opened(url, builder=None):
 async def gate(serve):
     replies = []
     server = serve(lambda request: replies.pop(0) if len(replies) > 1 else replies[0])
-    builder = Model("anthropic/claude-haiku-4-5", {"api_base": server.url, "api_key": KEY})
+    builder = Model(
+        "anthropic/claude-haiku-4-5", {"api_base": server.url.removesuffix("/v1"), "api_key": KEY}
+    )
     async with opened(server.url, builder) as gate:
         gate.server, gate.replies = server, replies
         yield gate
@@ -289,6 +291,15 @@ async def test_a_harness_reaches_its_own_model_by_any_name_and_never_sets_the_ke
     assert "mine" not in str([own, menus]) and "anthropic-beta" not in menus
     assert [r["model"] for r in gate.server.requests] == ["claude-haiku-4-5", "upstream"]
     # At $1 a million in, $0.10 from the cache, $1.25 into it, and $5 out.
+    assert gate.usage[0].cost == pytest.approx((300 + 60 + 125 + 500) / 1e6)
+
+
+async def test_a_model_that_goes_through_litellm_can_be_streamed(gate):
+    gate.replies.append(reply("messages", False, "One moment", CALL))
+    _, text = await gate.ask("chat", model="builder", stream=True)
+    *events, done = events_in(text)
+    said = WIRES["chat"].said(WIRES["chat"].assemble(events))
+    assert (said["text"], said["calls"][0]["name"], done) == ("One moment", CALL[0], "[DONE]")
     assert gate.usage[0].cost == pytest.approx((300 + 60 + 125 + 500) / 1e6)
 
 

@@ -12,9 +12,11 @@ import pytest
 
 from tautau.engagement.builders.releases import RELEASES
 from tests import scripted_model
-from tests.support import agent_source
+from tests.sandbox.support import use
+from tests.support import Raw, agent_source, in_turn
 
 AGENT = agent_source("return 'Built by a harness'")
+WRITE = f"cat > workspace/agent.py <<'E'\n{AGENT}E"
 KEY = "sk-builders-own-key"
 large = pytest.mark.harness
 
@@ -49,6 +51,7 @@ CASES = [
         lambda command: ("exec_command", {"cmd": command}),
         _prefixed("mcp__kit."),
         id="codex-unknown-model",
+        marks=large,
     ),
     pytest.param(
         *("claude-code", "anthropic/claude-opus-5", {}, "messages"),
@@ -71,18 +74,36 @@ CASES = [
 ]
 
 
+@pytest.fixture
+def build(cli, sandbox):
+    def run(harness, model, server, *flags):
+        release = RELEASES[harness]
+        if not release.is_installed and not shutil.which("npm"):
+            pytest.skip("needs npm, to install the harness")
+        if not release.is_installed:
+            release.install()
+        cli.env["XDG_CACHE_HOME"] = str(release.folder.parents[2])
+        settings = json.dumps({"api_base": server.url, "api_key": KEY})
+        report = cli.json(
+            *("build", "shop@7", "--builder", harness, "--builder-llm", model),
+            *("--builder-llm-args", settings, "--build-seconds", 300, *flags),
+            *("--scripted", "--num-tasks", 1, "--out", "run"),
+        )
+        log = (cli.folder / "run/builder.log").read_text()
+        assert (cli.folder / "run/submission/agent.py").read_text() == AGENT, log
+        assert report["conversations"]["graded"] == 1
+        return report, log
+
+    return run
+
+
 @pytest.mark.parametrize(("harness", "model", "arguments", "wire", "shell", "mcp"), CASES)
 def test_a_harness_reads_writes_tests_and_submits(
-    cli, sandbox, serve, harness, model, arguments, wire, shell, mcp
+    cli, build, serve, harness, model, arguments, wire, shell, mcp
 ):
-    release = RELEASES[harness]
-    if not release.is_installed and not shutil.which("npm"):
-        pytest.skip("needs npm, to install the harness")
-    if not release.is_installed:
-        release.install()
     steps = [
         shell("tail -n 3 README.md"),
-        shell(f"cat > workspace/agent.py <<'E'\n{AGENT}E"),
+        shell(WRITE),
         mcp("api", {"method": "GET", "path": "/v1/store"}),
         mcp("test", {}),
         mcp("submit", {}),
@@ -93,24 +114,14 @@ def test_a_harness_reads_writes_tests_and_submits(
             wire, request.get("stream"), "Next.", left.pop(0) if left else None
         )
     )
-    cli.env["XDG_CACHE_HOME"] = str(release.folder.parents[2])
     cli.write("brief.md", "Keep every rule in one table.")
-    settings = {"api_base": server.url, "api_key": KEY}
-    report = cli.json(
-        *("build", "shop@7", "--builder", harness, "--builder-args", json.dumps(arguments)),
-        *("--builder-llm", model, "--builder-llm-args", json.dumps(settings)),
-        *("--builder-effort", "high", "--brief", "brief.md", "--build-seconds", 300),
-        *("--scripted", "--num-tasks", 1, "--out", "run"),
-    )
-    run, build = cli.folder / "run", report["build"]
-    assert (build["ended"], build["sealed"]) == ("submitted", True), (
-        run / "builder.log"
-    ).read_text()
-    assert (run / "submission/agent.py").read_text() == AGENT
-    assert report["conversations"]["graded"] == 1
+    flags = ("--builder-effort", "high", "--brief", "brief.md", "--build-memory", 2)
+    report, log = build(harness, model, server, "--builder-args", json.dumps(arguments), *flags)
+    assert (report["build"]["ended"], report["build"]["sealed"]) == ("submitted", True), log
 
+    run = cli.folder / "run"
     lines = [json.loads(line) for line in (run / "trajectory.jsonl").read_text().splitlines()]
-    assert lines[0]["harness_version"] == release.version
+    assert lines[0]["harness_version"] == RELEASES[harness].version
     calls = [line for line in lines if line["type"] == "model"]
     assert [call["error"] for call in calls] == [None] * len(steps)
     assert [call["output"]["calls"][0]["name"] for call in calls] == [
@@ -132,6 +143,19 @@ def test_a_harness_reads_writes_tests_and_submits(
     assert all(KEY in str(headers) for headers in server.headers)
     kept = [path for path in run.rglob("*") if path.is_file() and not path.is_symlink()]
     assert not any(KEY.encode() in path.read_bytes() for path in kept)
+
+
+@pytest.mark.parametrize("seal", ["bubblewrap", pytest.param("podman", marks=large)])
+def test_a_harness_that_dies_has_its_workspace_scored_and_its_log_kept(
+    cli, build, serve, request, seal
+):
+    cli.env |= use(seal, request.config)
+    writing = scripted_model.reply("responses", True, "Next.", ("exec_command", {"cmd": WRITE}))
+    server = serve(in_turn(writing, Raw(400, "No such setting")))
+    report, log = build("codex", "openai/coder", server, "--sandbox", seal)
+    assert (report["build"]["ended"], report["build"]["exit_status"]) == ("failed", 1)
+    assert "No such setting" in log and report["sandbox"] == seal
+    assert list((cli.folder / "run/harness/sessions").rglob("*.jsonl"))
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -25,7 +25,7 @@ from tautau.engagement.gateway import BUILDER, OWN_PREFIX
 from tautau.errors import InputError
 from tautau.models.model import Model
 from tautau.models.wires import CHAT, MESSAGES, RESPONSES, WIRES, Wire
-from tautau.sandbox.base import Mount
+from tautau.sandbox.base import MIB, Job, Mount
 from tautau_sdk.relay import ORIGIN
 
 TASK = (
@@ -35,6 +35,13 @@ TASK = (
 URL = f"{ORIGIN}{OWN_PREFIX}v1"
 PATIENCE_SECONDS = 3600  # for a model or a callback; the gateway has its own limits
 OLDEST_NODE = (22, 19)  # for Kimi Code
+# Claude Code and OpenCode run on Bun, which by default sets aside 2 to 3 GiB that it does not use.
+# That would count against the memory limit, and end a long build early.
+_LEAN_BUN = {
+    "BUN_JSC_structureHeapSizeInKB": str(256 * 1024),
+    "BUN_JSC_jitMemoryReservationSize": str(128 * MIB),
+    "MIMALLOC_ARENA_RESERVE": "128MiB",
+}
 Tokens = Annotated[int, Field(ge=1000)]
 
 
@@ -85,6 +92,16 @@ def _stage(site: Site, release: Release, folder: Path | None = None) -> _Stage:
     return _Stage(site, release, files, Mount(state, "/var/harness", writable=True))
 
 
+async def _look_for_ripgrep(site: Site) -> None:
+    """A harness that does not bring it tries to download it, which fails in the sandbox."""
+    job = Job(["/bin/sh", "-c", "command -v rg"], "/", [])
+    async with site.sandbox.run(job, lambda _: None) as process:
+        if await process.wait():
+            site.say(
+                "Warning: the sandbox has no ripgrep, so the harness's search tools will fail."
+            )
+
+
 async def _codex(site: Site, arguments: Arguments) -> int:
     stage = _stage(site, releases.CODEX)
     settings = {
@@ -119,6 +136,7 @@ async def _claude_code(site: Site, arguments: Arguments) -> int:
         "CLAUDE_CONFIG_DIR": stage.home,
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
         "IS_SANDBOX": "1",
+        **_LEAN_BUN,
         "API_TIMEOUT_MS": patience,
         "MCP_TOOL_TIMEOUT": patience,
         **{f"ANTHROPIC_DEFAULT_{tier}_MODEL": stage.name for tier in ("OPUS", "SONNET", "HAIKU")},
@@ -142,6 +160,7 @@ def _opencode_wire(model: Model, arguments: OpenCodeArguments) -> Wire:
 
 
 async def _opencode(site: Site, arguments: OpenCodeArguments) -> int:
+    await _look_for_ripgrep(site)
     stage = _stage(site, releases.OPENCODE)
     packages = {CHAT: "openai-compatible", RESPONSES: "openai", MESSAGES: "anthropic"}
     model = {
@@ -165,6 +184,7 @@ async def _opencode(site: Site, arguments: OpenCodeArguments) -> int:
     env = {
         "OPENCODE_CONFIG_CONTENT": json.dumps(settings),
         "XDG_DATA_HOME": stage.home,
+        **_LEAN_BUN,
         **{f"OPENCODE_DISABLE_{feature}": "1" for feature in off},
     }
     argv = [stage.program, "run", "--pure", "--auto", "--format", "json", "--title", "Build", TASK]
@@ -189,6 +209,7 @@ def _node() -> Path:
 
 
 async def _kimi_code(site: Site, arguments: KimiArguments) -> int:
+    await _look_for_ripgrep(site)
     stage, node = _stage(site, releases.KIMI_CODE), _node()
     mounts = [Mount(node, "/opt/node/bin/node")]
     if any((libraries := node.parent.parent / "lib").glob("libnode.so*")):
@@ -246,7 +267,7 @@ def _harness(
     release: Release,
     title: str,
     arguments: type[A],
-    build: Callable[[Site, A], Any],
+    build: Callable[[Site, A], Awaitable[int]],
     wire: Callable[[Model, A], Wire],
     needs: Sequence[Callable[[], object]] = (),
 ) -> Builder[A]:

@@ -10,7 +10,7 @@ from tests import scripted_model
 TALKER = """
 import json, os, resource, subprocess, urllib.request
 
-print("memory", resource.getrlimit(resource.RLIMIT_DATA)[0])
+print("memory", resource.getrlimit(resource.RLIMIT_DATA)[0], "cpus", len(os.sched_getaffinity(0)))
 messages = [{"role": "system", "content": "Build"}]
 while True:
     messages.append({"role": "user", "content": "Go on"})
@@ -44,10 +44,10 @@ def test_a_build_keeps_to_its_terms_and_is_recorded(cli, talk):
     (cli.folder / "brief.md").write_text("Use $one table.\r\n", encoding="utf-8-sig")
     commands = ["./kit api GET /v1/nothing", "cp README.md workspace/; ./kit submit"]
     flags = ("--brief", "brief.md", "--builder-effort", "High", "--build-memory", 1.5)
-    build, lines, requests = talk(list(commands), *flags, "--max-build-cost", 2)
+    build, lines, requests = talk(list(commands), *flags, "--max-build-cost", 2, "--build-cpus", 1)
     assert (build["ended"], build["cost"]) == ("submitted", 2)  # the last reply is acted on
     assert (cli.folder / "run/submission/README.md").read_text().endswith("\n\nUse $one table.\n")
-    assert f"memory {3 * 2**29}" in (cli.folder / "run/builder.log").read_text()
+    assert f"memory {3 * 2**29} cpus 1" in (cli.folder / "run/builder.log").read_text()
     assert [sorted(request) for request in requests] == [
         ["messages", "model", "reasoning_effort"]
     ] * 2

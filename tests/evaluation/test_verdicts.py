@@ -10,6 +10,7 @@ from tautau.models.caller import Caller
 from tautau.models.client import Client
 from tautau.models.model import Model
 from tautau.world.transcript import Failed
+from tautau.world.wording import OURS, Wording
 from tests.official import Talk, official
 from tests.support import Raw, in_turn
 
@@ -27,11 +28,12 @@ def ruling(*met, on=()):
 def judged(serve, monkeypatch):
     """The verdict on a talk, given the judge's replies, and the requests that the judge got."""
 
-    async def with_replies(talk, *replies):
+    async def with_replies(talk, *replies, wording=OURS):
         server = serve(in_turn(*replies))
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
         async with Client() as client:
-            judge = Caller(client, Model("openai/judge"), "judge", []) if replies else None
+            judge = Caller(client, Model("openai/judge"), "judge", [], wording=wording)
+            judge = judge if replies else None
             return await graded(lambda: talk.domain, talk.task, talk.transcript, judge), server
 
     return with_replies
@@ -88,3 +90,10 @@ async def test_the_official_judge_sees_nothing_after_the_stop(judged):
         False,
         True,
     ]
+
+
+async def test_the_judge_is_asked_in_the_runs_wording(judged):
+    talk, wording = Talk("airline", "0").look_up(), Wording(judge=("Rule.", "On {assertions}"))
+    _, server = await judged(talk, ruling(True), wording=wording)
+    sent = [message["content"] for message in server.requests[0]["messages"]]
+    assert sent == ["Rule.", f"On {list(talk.task.criteria.assertions)}"]

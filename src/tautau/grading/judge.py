@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from tautau.grading.verdict import Finding
 from tautau.models.caller import Caller
 from tautau.models.chat import from_wire
+from tautau.world.data import Json
 from tautau.world.messages import Message
 from tautau.world.transcript import Failed, Failure
 
@@ -24,9 +25,7 @@ async def judge(
     caller: Caller, assertions: Sequence[str], messages: Sequence[Message]
 ) -> list[Finding]:
     """The assertions that were not met. Raises Failed if the judge gives no full answer."""
-    lines = "\n".join(_line(message) for message in messages)
-    question = f"conversation:\n{lines}\n\nexpectations:\n{json.dumps(list(assertions))}"
-    wire = [{"role": "system", "content": PROMPT}, {"role": "user", "content": question}]
+    wire = caller.wording.to_judge(assertions, messages) or _request(assertions, messages)
     for _ in range(TRIES):
         text = from_wire(await caller.ask({"messages": wire}), "agent", 0).text
         if rulings := _rulings(text, assertions):
@@ -37,6 +36,12 @@ async def judge(
             ]
     problem = f"the judge, {caller.model.name}, did not rule on each assertion in {TRIES} tries"
     raise Failed(Failure("provider", problem, text, outlook="final"))
+
+
+def _request(assertions: Sequence[str], messages: Sequence[Message]) -> list[Json]:
+    lines = "\n".join(_line(message) for message in messages)
+    question = f"conversation:\n{lines}\n\nexpectations:\n{json.dumps(list(assertions))}"
+    return [{"role": "system", "content": PROMPT}, {"role": "user", "content": question}]
 
 
 def _line(message: Message) -> str:

@@ -99,7 +99,7 @@ def _idle(domain: Domain, task: Task, messages: Sequence[Message]) -> Iterator[F
         known = f"{task.scenario} {task.ticket} {task.setup} {task.criteria}".lower()
         worked = [(c, r) for c, r in worked if c.name in tools and _names_any(c, known)]
     if not worked:
-        yield Finding("LOOKUP", "the customer's records", "looked up", "never looked up")
+        yield Finding("LOOKUP", "a look at the customer's records", "at least one", "none")
 
 
 def _names_any(call: Call, known: str) -> bool:

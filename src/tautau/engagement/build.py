@@ -278,4 +278,4 @@ class _Build:
 
 
 def _over(why: str) -> Refusal:
-    return Refusal(400, "build_over", why)  # a status that nobody retries
+    return Refusal(400, "build_over", why)  # the status that fewest harnesses retry

@@ -155,7 +155,10 @@ class Crashing(Plain):
 class Looping(Plain):
     def reply(self, message):
         while True:
-            self.context.call("nothing")
+            try:
+                self.context.call("nothing")
+            except Exception:
+                pass
 class Hanging(Plain):
     def reply(self, message):
         time.sleep(1000)

@@ -104,6 +104,7 @@ WHOLE = json.dumps(document(("a", 0, 1), ("a", 1, 0)))
         (document(("a", 0, float("nan"))), "simulation 1: reward_info.reward"),
         (document(("a", 10**12, 1)), "simulation 1: trial"),
         (document(tasks="aa"), "more than one task has the id 'a'"),
+        (document(tasks=["\ud800"]), "is not printable"),
         ({"hello": 1}, "is not a results file"),
         ([], "holds no results"),
         ([{"task_id": 1}], "result 1: reward: Field required"),

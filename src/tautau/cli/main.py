@@ -11,6 +11,7 @@ app = typer.Typer(
     help="Build customer-service agents from a business's records, and score them under seal.",
     no_args_is_help=True,
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,  # rich tracebacks can show local variables, and so keys
 )
 for command in (

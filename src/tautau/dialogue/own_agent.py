@@ -37,8 +37,11 @@ def load_factory(name: str) -> Factory:
     return factory
 
 
-class _Over(Exception):
-    """The conversation reached a limit in the middle of the agent's turn."""
+class _Over(BaseException):
+    """The conversation reached a limit in the middle of the agent's turn.
+
+    It is no Exception, or an agent that retries on errors would never stop.
+    """
 
 
 @dataclass

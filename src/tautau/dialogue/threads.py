@@ -34,5 +34,5 @@ class Worker:
                     result.set_result(job())
                 except (SystemExit, StopIteration) as error:  # asyncio can carry neither
                     result.set_exception(RuntimeError(f"raised {error!r}"))
-                except Exception as error:
+                except BaseException as error:
                     result.set_exception(error)

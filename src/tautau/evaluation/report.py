@@ -113,7 +113,7 @@ def _disagreements(graded: Iterable[Attempt]) -> list[Json]:
             "trial": attempt.trial,
             "official": verdict.official,
             "strict": verdict.strict,
-            "why": [f"{finding.part} {finding.subject}" for finding in verdict.findings[:3]],
+            "why": [f"{f.part}, {f.subject}: {f.got}" for f in verdict.findings[:3]],
         }
         for attempt in graded
         if (verdict := attempt.verdict) and None not in (verdict.official, verdict.strict)

@@ -46,6 +46,8 @@ def as_run(raw: Json, path: Path) -> Store:
     names = Counter(task.id for task in tasks)
     if not names:
         raise InputError(f"{path} holds no tasks.")
+    if odd := [name for name in names if not name.isprintable()]:
+        raise InputError(f"{path}: the task id {odd[0]!r} is not printable text.")
     if twice := [name for name, count in names.items() if count > 1]:
         raise InputError(f"{path}: more than one task has the id {twice[0]!r}.")
     simulations = _numbered(document.simulations, set(names), path)
@@ -191,4 +193,5 @@ def _call(role: str, model: str, message: Json) -> Usage:
     counts = (message["usage"].get(key) for key in ("prompt_tokens", "completion_tokens"))
     read, wrote = (count if type(count) is int else None for count in counts)
     cost = message.get("cost")
-    return Usage(role, model, read, wrote, cost if isinstance(cost, int | float) else None)
+    known = isinstance(cost, int | float) and 0 <= cost < 1e9
+    return Usage(role, model, read, wrote, cost if known else None)

@@ -91,13 +91,16 @@ def document_of(store: Store) -> Json:
     return {
         "timestamp": datetime.now().isoformat(),
         "info": _info(store),
-        "tasks": [
-            task.source or {"id": task.id, "user_scenario": {"instructions": task.scenario}}
-            for task in tasks.values()
-        ],
+        "tasks": [task.source or _generated(task) for task in tasks.values()],
         "simulations": [_simulation(store, a, tasks[a.task_id], seeds[a.trial]) for a in attempts],
         "simulation_index": None,
     }
+
+
+def _generated(task: Task) -> Json:
+    """Its gold has no τ² form. The original's metrics fail on a task with no criteria at all."""
+    scenario = {"instructions": task.scenario}
+    return {"id": task.id, "user_scenario": scenario, "evaluation_criteria": {"actions": []}}
 
 
 def _updated(document: Json, store: Store, verdicts: bool) -> Json:

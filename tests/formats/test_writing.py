@@ -29,6 +29,7 @@ def test_a_builds_export_reads_back_alike_in_both_layouts_and_keeps_its_secret(c
     read = cli.json("report", "many")
     assert [read[key] for key in SAME] == [built[key] for key in SAME]
     assert "private-" not in (cli.folder / "one.json").read_text()
+    assert all(task["evaluation_criteria"] for task in load(cli, "one.json")["tasks"])
     cli.write("notes.json", "{}")
     assert "no export of tautau's" in cli.error("export", "run", "notes.json")
     assert "cannot be regraded" in cli.error("regrade", "one.json")

@@ -104,15 +104,31 @@ def test_a_checkout_that_cannot_be_read_leaves_our_wording(checkout):
 
 
 def test_a_run_sends_the_checkouts_wording_says_so_and_keeps_to_it(cli, checkout, serve):
-    server = serve(lambda request: "Hi" if len(request["messages"]) < 4 else "###STOP###")
+    def reply(request):
+        if request["model"] == "j":
+            return json.dumps({"results": [{"metExpectation": True}]})
+        return "Hi" if len(request["messages"]) < 4 else "###STOP###"
+
+    server = serve(reply)
     cli.env |= {"OPENAI_BASE_URL": server.url, "TAU2_DATA_DIR": str(checkout / "data")}
-    run = ("run", "-d", "retail", "--task-ids", 69, "--agent-llm", "openai/a")
+    run = (
+        "run",
+        "-d",
+        "retail",
+        "--task-ids",
+        2,
+        "--agent-llm",
+        "openai/a",
+        "--judge-llm",
+        "openai/j",
+    )
     run += ("--user-llm", "openai/u", "--user-persona", '{"verbosity": "minimal"}')
     assert "a checkout that differs" in cli(*run, "--out", "theirs").out
     customer, agent = server.requests[:2]
     assert "Be short." in customer["messages"][0]["content"]
     assert agent["messages"][0]["content"].startswith("Serve {warmly}.|# Retail")
     assert "Add up" in json.dumps(agent["tools"])
+    assert server.requests[-1]["messages"][0]["content"] == "Rule."
     shutil.rmtree(checkout / "src")
     assert "needs the edited wording" in cli.error("resume", "theirs")
     assert "with tautau's wording" in cli(*run).out

@@ -50,6 +50,14 @@ def test_the_guides_questions_mean_the_same_in_every_request(intent):
         "Which item would you like me to return?",
         "Is there anything else wrong with it?",
         "Is it faulty, or something else?",
+        "You paid $20.00. And what should I change the lamp to?",
+        "I can resend it or refund $40.00. How would you like to proceed?",
+        "Should I put it back on your card, or keep it on your account as credit?",
+        "Would you like store credit? Or back to the card?",
+        "Is there any other email I can try?",
+        "Is there another order you meant?",
+        "How else could I verify you?",
+        "Final question: which order is it?",
     ],
 )
 def test_no_consent_or_goodbye_is_heard_where_none_was_asked(text):
@@ -60,6 +68,23 @@ def test_the_request_settles_what_a_loose_question_means():
     assert heard("What's wrong with it?", "return_item") == ["return_reason"]
     assert heard("What's wrong with it?", "warranty_claim") == ["cause"]
     assert heard("What is the new address?", "change_email") == ["new_email"]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Tell me the order number and how it was damaged.", ["order_id", "cause"]),
+        ("Two more things: your PIN and the order number.", ["support_pin", "order_id"]),
+        ("I need:\n- Order: the order number\n- Product: Blue Kettle", ["order_id"]),
+        ("Thanks for the email. Could you send the one on your receipt?", ["order_id"]),
+        ("Was it gravity or gremlins?", ["cause"]),
+        ("I have refunded $5.00. Are we done here?", ["next"]),
+        ("Verification complete: email and ZIP code confirmed.", []),
+        ("Please put the order number on the box.", []),
+    ],
+)
+def test_the_shape_of_a_message_tells_what_it_asks(text, names):
+    assert heard(text, "warranty_claim") == names
 
 
 def test_a_detail_that_the_request_lacks_is_still_heard():

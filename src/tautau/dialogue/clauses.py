@@ -16,7 +16,7 @@ _OPENER = (
     r"(?:what|which|where|why|how|who|shall|should|may|can|could|would|do you|did|is|are|"
     r"have you|has|was|please|kindly|tell me|let me know)\b"
 )
-_SENTENCES = re.compile(r"(?<=[.?!])(?<!\bno\.)(?<!e\.g\.)(?<!i\.e\.)\s+(?![(\[])", re.I)
+_SENTENCES = re.compile(r"(?<=[.?!])(?<!\bno\.)(?<!e\.g\.)(?<!i\.e\.)\s+(?![(\[]|or )", re.I)
 _JOINTS = re.compile(
     rf"(?:,? (?:and|but)(?: also| then| if so)?,?|, or(?= is there)|;| [-–]|\s?—)\s?(?={_OPENER})",
     re.I,
@@ -24,9 +24,11 @@ _JOINTS = re.compile(
 _GIVE = (
     r"(?:provide|supply|submit|share|(?:re-?)?enter|input|type|specify|state|select|choose|pick|"
     r"indicate|describe|explain|name|identify|(?:re-?)?confirm|verify|include|reply|respond|answer|"
-    r"say|repeat|clarify|paste|approve|advise|(?:double.|re-?)check|check (?:the|that|and|which)|"
-    r"(?:tell|give|read|remind|get) (?:me|us)(?! (?:just )?(?:a|one) (?:moment|sec|min))|"
-    r"give (?:the|your)|let (?:me|us) (?:know|have)|(?:re)?send(?! (?:[\w']+ ){1,3}back))\b"
+    r"say|repeat|clarify|paste|(?:drop|pop) (?:me|in|your)|add your|key in|list|spell|"
+    r"approve|advise|(?:double.|re-?)check|check (?:the|that|and|which)|"
+    r"(?:tell|give|read|remind|get|shoot) (?:me|us)(?! (?:just )?(?:a|one) (?:moment|sec|min))|"
+    r"(?:point|walk|talk|fill) me|give (?:the|your)|let (?:me|us) (?:know|have)|"
+    r"(?:re)?send(?! (?:[\w']+ ){1,3}back))\b"
 )
 _ASKS = any_of(
     # Questions, with their mark or without.
@@ -34,21 +36,30 @@ _ASKS = any_of(
     rf"(?:^\W*|: |, (?!which|who|where))(?!please|kindly){_OPENER}[^.!]*$",
     # Commands. "Please" alone makes none: "Please keep the packaging."
     r"(?:^\W*|[,:] |\b(?:please|kindly|go ahead and|briefly|simply|next|finally|just|now|first|"
-    rf"then|also|you (?:can|could|to)),? ){_GIVE}",
-    r"\bplease(?:\W*$|[:,]| (?:key|write|list|add|drop me|re-?try|try again with))",
+    rf"then|also|so|free to|you (?:can|could|to)),? ){_GIVE}",
+    r"\bplease(?:\W*$|[:,]| (?:write|add|re-?try|try again|look up|find|acknowledge|decide))",
     # Needs.
     r"\b(?:I|we)(?:'ll|'d| will| would| do| also| just| still| only| first| now|'m going to)* "
     r"(?:need|require)\b(?! to (?!know|confirm|verify|ask|get|have|check|collect))",
-    r"\b(?:need|require)s? (?:is|are) (?:your|the)\b",
+    r"\b(?:needs?|requires?|missing|left|remain\w*|outstanding|(?<!next )step|thing|piece|part|"
+    r"takes)\b[^,]{0,50} (?:is|are|be) (?:just )?(?:your|the|an?|wh\w+|how)\b",
+    r"\b(?:once|if|when|as soon as) I (?:have|know) (?:your|wh)",
+    r"\b(?:haven't (?:yet )?(?:told|given)|didn't (?:catch|mention|say|include))\b",
+    r"\bI (?:still don't have|don't (?:yet have|have [^,]* yet))\b|\bI'd appreciate\b",
+    r"\bthat (?:just |only )?leaves (?:your|the)\b",
     r"\b(?:needs?|requires?) your\b(?<!n't need your)(?<!not need your)",
     r"\b(?:required|needed)(?<!not required)(?<!not needed)\W*?(?:$|:|to\b|for\b|before\b)",
-    r"^\W*(?:need|missing|awaiting|required)\b|\bwaiting (?:for|on) your",
+    r"^\W*(?:need|missing|awaiting|required|(?:just|only) (?:the (?:last|final)|your))\b|"
+    r"\bwaiting (?:for|on) your",
     # Hints.
     r"\bask (?:you )?for your\b|\bask away|\blet's (?:start|begin) with",
     r"\bif you (?:have|know|remember) (?:the|your)\b",
     r"^if (?:that(?:'s| is| sounds)? (?:ok|okay|fine|good|al(?:l )?right|works)|you agree)\b",
-    r"\b(?:have|got|like) to (?:know|ask|get|confirm|verify)|\b(?:help|helpful) to (?:know|have)",
-    r"\b(?:once|if|when|as soon as) you(?:'ll| can| could)? (?:confirm|approve|give|tell|share)",
+    r"\b(?:have|got|like|love|want) to (?:know|hear|ask|get|confirm|verify)",
+    r"\b(?:help|helps|helpful|useful) to (?:know|have)|\b(?:choice is yours|up to you|your call)",
+    r"(?<!I )(?<!we )(?<!they )\b(?:will do\W*$|would (?:help|be (?:a )?(?:great|helpful|enough)))",
+    r"\b(?:once|if|when|as soon as) you(?:'ll|'d| can| could)? "
+    r"(?:confirm|approve|give|tell|share|provide|say|send (?:me|over)|let me know)",
 )
 _PROMPT = any_of(r"(?:\S+ ){0,6}\S+:(?: [(\[].*| [^/]{1,20}/.*[a-z]\W*)?")  # "Member number:"
 _PREAMBLE = any_of(
@@ -59,13 +70,22 @@ _PREAMBLE = any_of(
 )
 
 # What leads into a list.
-_WANTS_LIST = any_of(r"\b(?:questions?|things?|need|more details|verify|from you)\b.*:$")
-_TELLS_LIST = any_of(r"\b(?:steps?|happens?|to (?:note|do)|you (?:should|need to) know|in mind)\b")
+_WANTS_LIST = any_of(
+    r"\b(?:questions?|things?|need\w*|require\w*|verif(?:y|ication)|from you|more|left|remaining|"
+    r"missing|outstanding|still|few|couple|start|begin|fill|checklist|to go)\b.*:$"
+)
+_TELLS_LIST = any_of(
+    r"\b(?:steps?|happens?|to (?:note|do)|things to know|you (?:should|need to) know|in mind)\b"
+)
 _OFFERS_LIST = any_of(
     r"\b(?:which|choose|select|pick|prefer|options?|how|where)\b",
     r"\b(?:you (?:like|want)|should I|shall I|is it)\b.{0,15}:$",
 )
-_FILLED = any_of(r"[^:?]{1,40}:\s*[^\s(_]", r"[^?(]*(?:\$\d|\w@\w|\d{5})")  # "Fee: $5.00"
+_STATES = any_of(r"^(?:I|we|you|it|there)\b|\b(?:is|are|was|has|will|can)\b|ed\W*$|\$\d")
+_FILLED = any_of(  # "Fee: $5.00", but not "Size: the one you want"
+    r"[^:?]{1,40}:\s*(?!(?:the|your|wh\w+|how|e\.g|for example)\b|.*(?: or |\?))[^\s(_]",
+    r"(?:(?!e\.g|like|such as|example)[^?(])*(?:\$\d|\w@\w|\d{5})",
+)
 
 
 @dataclass(frozen=True)
@@ -109,8 +129,15 @@ def _cut(line: str) -> Iterator[Clause]:
         asks = False
         for part in _JOINTS.split(sentence):
             text = part[-LONGEST_CLAUSE:]
-            asks = asks or bool(_ASKS.search(text))
+            asks = asks or bool(_ASKS.search(text)) or _lists_needs(text)
             yield Clause(text, asks)
+
+
+def _lists_needs(text: str) -> bool:
+    """A list within a sentence: "Two more things: your PIN and your ZIP code." """
+    lead, colon, items = text.partition(": ")
+    wants = _WANTS_LIST.search(f"{lead}:") and not _TELLS_LIST.search(lead)
+    return bool(colon and wants and not _STATES.search(items))
 
 
 def _listed(lead: Clause, items: list[str]) -> Iterator[Clause]:

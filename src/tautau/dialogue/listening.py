@@ -15,9 +15,11 @@ WISH = "wish"  # "How can I help?"
 
 LOOSELY = "|(?P<loosely>"
 """A detail's cues may end with this group: words that mean the detail only in a request that has
-it, and in a question that asks for nothing else."""
+it, and in a part of a question that asks for nothing else."""
 
 _LOOK_BACK = 4  # clauses that "it" or "which" may refer to
+_PARTS = re.compile(r"\b(?:and|plus|as well as|(?:along|together) with) |, (?=wh|how|the |your )")
+_THANKS = re.compile(r"\W*(?:thank|got\b|noted|I(?:'ve| have) (?:got|noted))", re.I)
 _LIKING = re.compile(r"\b(?:prefer|want|wanted|rather)\b")
 _ASKING_WORDS = frozenset("what which where why how".split())  # these only break a tie
 _EMPTY_WORDS = frozenset("the you your are for has and would should that this with other".split())
@@ -44,18 +46,21 @@ class _Listener:
     def hear(self, message: Sequence[Clause]) -> set[str]:
         plain = {at: self._plainly(clause.core) for at, clause in enumerate(message) if clause.asks}
         heard = {name for names in plain.values() for name in names}
-        for at, names in plain.items():
+        for at in plain:
             text = message[at].core
             if not heard:
                 heard.update(self._in_context(message[at], message[max(at - _LOOK_BACK, 0) : at]))
-            elif not (names or text.endswith(":") or heard & {CONSENT, NEXT}):
-                heard.update(self._loosely(text))
+            if heard and not (text.endswith(":") or heard & {CONSENT, NEXT, WISH}):
+                # Each part of "the item and the size" asks for something of its own.
+                for part in _PARTS.split(text):
+                    names = self._cued(part) or self._loosely(part)
+                    heard.update(name for name in names if name in self.own)
         return heard
 
     def _plainly(self, text: str) -> list[str]:
         """What a clause asks for by itself."""
         details = self._cued(text)
-        choice = phrases.CHOICE.search(text)
+        choice = phrases.CHOICE.search(text) or (details and " or " in text)
         yes_or_no = not phrases.OPEN.search(text)
         if yes_or_no and phrases.GO_AHEAD.search(text):
             return [CONSENT, *(details if choice else ())]
@@ -74,18 +79,26 @@ class _Listener:
         text, earlier = clause.core, [part.text for part in before]
         if phrases.PAUSE.search(text):
             return []
+        if phrases.MORE.search(text) and not (self._cued(text) or self._loosely(text)):
+            return [NEXT]
         quoted = any(map(phrases.AMOUNT.search, [*earlier, clause.text]))
-        if quoted and phrases.AFTER_A_QUOTE.search(text) and not phrases.CHOICE.search(text):
-            return [CONSENT]
-        passages = [clause.text]
         refers, is_open = phrases.REFERS_BACK.search(text), phrases.OPEN.search(text)
+        choice = phrases.CHOICE.search(" ".join([*earlier[-1:], text]) if is_open else text)
+        if quoted and phrases.AFTER_A_QUOTE.search(text) and not choice:
+            return [CONSENT]
+        earlier = [said.rstrip(".!") for said in earlier if not _THANKS.match(said)]
+        passages = [clause.text]
         if refers or is_open:
             passages += [" ".join([*earlier[-1:], text]), " ".join([" or ".join(earlier), text])]
         for read in (self._cued, self._loosely, self._likeliest):
             for passage in passages:
                 if names := read(passage):
                     return names
-        return list(self.own) if len(self.own) == 1 and refers and is_open else []
+        # Failing all that, it asks for the only detail that it could be asking for.
+        own = [d for d in self.details if d.name in self.own]
+        if choice:
+            own = [d for d in own if not isinstance(d.says, str)] or own
+        return [own[0].name] if len(own) == 1 and (choice or (refers and is_open)) else []
 
     def _cued(self, text: str) -> list[str]:
         """Where the cues of several details find the same words, the request's own detail wins."""

@@ -14,13 +14,27 @@ NEXT = any_of(
     r"(?<!or something else)(?! (?:wrong|damaged|missing|about (?:it|the)|that (?:could|might)|"
     r"(?:I|we) (?:should|need to) know|you (?:can|could) (?:tell|give|use)))",
     r"(?:^\W*|\b(?:any|some|have|with|there|need) )(?:(?:an)?other|further|more|additional) "
-    r"(?:questions?|requests?|issues?|concerns?|matters?|things?|help|assistance|ways? (?:I|we))\b",
+    r"(?:questions?|requests?|issues?|concerns?|matters?|things?|help|assistance|ways? (?:I|we))\b"
+    r"(?! from you)",
     r"\b(?:is|was|will|would) (?:that|this) (?:be )?(?:all|everything|it)\b"
     r"(?: for| you| I| to|\W*$)",
     r"\bwhat else\b(?! (?:can|could) you)|\bwhat(?:'s| is)? next\b|\b(?:next|another) request\b",
     r"\b(?:help|assist)(?: you)? (?:any )?further|\bfurther (?:help|assist)|\bmore (?:that )?I can",
     r"\b(?:does|did|has|have) (?:that|I) (?:cover|take\w* care of|answer|resolve)",
+    r"\b(?:help|assist)\w*(?: you)? with (?:an|any )other (?:orders?|items?|"
+    r"purchases?)\b(?! number)",
     r"\b(?:are|you) (?:\w+ )?all set|\bwhile (?:I have you|you're here)\W*$",
+)
+# These mean the same in a message that asks for nothing else.
+MORE = any_of(
+    r"^\W*(?:is there |are there |do you have |what )?(?:any )?"
+    r"(?:(?:an)?other|further|more|additional|remaining|final|a second)\b"
+    r"(?!.*\b(?:meant?|try|verif|reach|contact|detail|info|might|could be|mind\b(?<!your mind)))",
+    r"\b(?:help|assist|do|of service)\b[^,]*\b(?:(?:an|some |any )other way|any more)\b",
+    r"\bhow else\b.*\b(?:help|assist|service)|\banything (?:besides|before|apart|aside|beyond)",
+    r"\banything (?:that )?(?:I|we) (?:can|could) (?:still )?(?:help|assist|do for)",
+    r"\bis there more\b|\bare we (?:all )?(?:done|finished|set)|\b(?:an|any )other (?:issue|thing)",
+    r"\bthat (?:settle|wrap|the only)|\bmiss(?:ed)? anything",
 )
 WISH = any_of(
     r"how (?:can|may) I (?:help|assist)|what (?:can|may) I (?:do|help|assist)",
@@ -30,12 +44,12 @@ WISH = any_of(
 # These ask for consent, whatever else the clause holds.
 GO_AHEAD = any_of(
     r"\b(?:(?:shall|should|can|may) (?:I|we)|(?:like|want|wish|ready|happy|ok|okay|me|us) to|"
-    r"if (?:I|we)|whether to|if I should) (?:still |now )?"
+    r"if (?:I|we)|whether to|if I (?:should|may|can)) (?:still |now )?"
     r"(?:proceed|go ahead|continue|move forward|go through with)",
     r"^\W*(?:proceed|go ahead|continue)\b(?! and (?:give|tell|send|share))[^,]*\?",
     r"\b(?:do|will|would) you (?:agree|accept|consent|approve|authori[sz]e)\b|\bdo you confirm",
     r"\b(?:reply|respond|answer|say|type|enter|confirm|give me|need)(?: with)?(?: an?)?\W+"
-    r"(?:yes|y|confirm|ok|okay|proceed|agree|accept)\b",
+    r"(?:yes|y|confirm|ok|okay|proceed|agree|accept)\b|\ba (?:simple|quick|clear) \W?yes\b",
     r"\byour (?:explicit |final )?(?:ok|okay|approval|consent|permission|agreement|go.ahead|"
     r"authori[sz]ation|confirmation(?! number| e-?mail| code))\b",
     r"\b(?:the|a) (?:go.ahead|green light|word|ok|okay|thumbs.up)\b",
@@ -45,15 +59,16 @@ GO_AHEAD = any_of(
 # These do when they offer no choice. They may name a detail in passing: "Shall I change your PIN?"
 OFFER = any_of(
     r"\b(?:shall|should) (?:I|we)\b(?! (?:start|begin) (?:with|by))",
-    r"\b(?:may|can) (?:I|we) (?!(?:please |just |also |first |quickly |now )*(?:have|get|ask|take|"
+    r"\b(?:(?:may|can) (?:I|we)|(?:if|whether) I (?:may|should)) "
+    r"(?!(?:please |just |also |first |quickly |now )*(?:have|get|ask|take|"
     r"grab|know|help|assist|trouble|confirm|verify|check|see|start (?:with|by)|bother|request|"
-    r"double|collect|try|put you on hold|please|just|also|first))",
+    r"do any|be of|double|collect|try|put you on hold|please|just|also|first))",
     r"(?:\b(?:would|do) you|(?:^|, |\b(?:if|whether|confirm|confirm that) )you(?:'d| would)?)"
     r"(?: still)? (?:like|want|wish)\b(?! to (?:know|hear|ask|tell|give|share|provide|try))",
     r"^\W*(?:still )?want (?:me|it|to|that)\b|^\W*(?:accept|approve|authori[sz]e)\b",
     rf"\b(?:is|does|would|will|do) (?:that|this|it|these|everything|all|the \S+|\$\S+)"
     rf"(?: \w+){{0,2}}? (?:{_FINE}(?! condition| shape| as new)|work for|suit you)",
-    rf"\bif (?:that|this|it)(?:'s| is| sounds| looks)? (?:{_FINE}|works)|^if you agree\b",
+    rf"\bif (?:that|this|it)(?:'s| is| sounds| looks)? (?:{_FINE}|works|suits)|^if you agree\b",
     r"\b(?:does|would|will) (?:that|this) work\W*$|\bhow does that sound",
     r"\bare you (?:still )?(?:happy|ok|okay|al(?:l )?right|fine|comfortable|willing|good|ready)\b"
     r"(?! to (?:share|give|provide|tell|verify))|\bare you sure you",
@@ -70,11 +85,13 @@ CONFIRM = any_of(
 )
 # These do when an amount has just been named.
 AFTER_A_QUOTE = any_of(
-    r"^\W*(?!(?:can|could|would|will|do|did|have|are|were) you|wh|how|(?:can|could|may) I|"
+    r"^\W*(?!(?:can|could|would|will|do|did|have|are|were) you|(?:and |so |now )?(?:wh|how)|might|"
+    r"(?:can|could|may) I|"
     r"(?:any|was|were|has|did|is there|is it|is the|are the\w*|"
     r"is (?:this|that) (?:the|your|an?))\b|"
     r".*\b(?:sense|clear|help|questions?)\?)[^:]*\?",
-    r"\b(?:how|what) (?:would|do) you (?:like|want|wish) to (?:proceed|do)\b",
+    r"\b(?:how|what) (?:would |do )?you(?:'d)? (?:like|want|wish)(?: me)? to (?:proceed|do)\b",
+    r"\bobjections?\b|\b(?:a yes|a go|the nod|acknowledge)\b",
     r"\bwhat do you (?:say|think)|\byour decision|\b(?:are|will|would|do) you (?:still|be|take)\b",
 )
 
@@ -91,7 +108,7 @@ CHOICE = any_of(
     r"\beither\b",
 )
 REFERS_BACK = any_of(
-    r"\b(?:it|that|this|them|those|these|one|again|which|prefer|pick|choice|preference)\b",
-    r"check\W*$",
+    r"\b(?:it|that|this|them|those|these|one|both|again|which|prefer|pick|preference)\b",
+    r"(?:check|me know)\W*$|\b(?:its|digits|typo|choice|up to you|your call)\b",
 )
 PAUSE = any_of(r"\b(?:hold on|on hold|moment|minute|bear with|still there|hear me)\b")

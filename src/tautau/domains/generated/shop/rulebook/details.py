@@ -23,10 +23,11 @@ DETAILS = (
         r"(?<!new )(?<!updated )(?<!preferred )(?<!confirmation )(?<!by )(?<!via )\be-?mail\b"
         r"(?!(?: address)?(?: that)? (?:(?:would|do) you (?:like|want|prefer)|you(?:'d|"
         r" would)? (?:like|want|prefer)|(?:should|shall) (?:I|we) (?!look|search)|you (?:plan|"
-        r"wish)))|(?:current|old|existing) (?:and (?:the |your )?new )?(?:one|e-?mail)|"
+        r"wish)))|(?:current|old|existing) (?:and (?:the |your )?new )?(?:one\b|e-?mail)|"
         r"who am I (?:speaking|talking)|(?:find|locate|look up|pull up) your account\W*$|"
         r"address (?:did|do) you (?:use to )?(?:sign|log|register)|"
-        r"(?:log|sign)(?:ged|ed)? ?(?:in|up) with|(?:old|registered) address|"
+        r"(?:log|sign)(?:ged|ed)? ?(?:in|up) with|(?:the|your) login\b(?! e-?mail)|"
+        r"(?:old|registered|previous|former) (?:address|inbox)|address was\b|"
         r"address (?:that )?you (?:signed|registered|log)",
         "My email is {}.",
     ),
@@ -35,7 +36,7 @@ DETAILS = (
         "the ZIP code on the account",
         "What is the ZIP code on your account?",
         r"^(?!.*\b(?:street|city|(?:new|full|complete) (?:\w+ )?address)).*?(?:\bzip|"
-        r"\bpost(?:al)?[ -]?code)|\b(?:billing|account|your|current) (?:zip|post(?:al)? ?code)|"
+        r"\bpostal|\bpost[ -]?code)|\b(?:billing|account|your|current) (?:zip|post(?:al)? ?code)|"
         r"(?:\bzip|post(?:al)?)(?: ?code)? (?:currently )?(?:on|associated|linked|we have)\b",
         "My ZIP code is {}.",
     ),
@@ -53,14 +54,15 @@ DETAILS = (
         "the member number",
         "What is your member number?",
         r"(?:member(?:ship)?|loyalty|rewards?|customer|account)(?: card| program|"
-        r" account)? (?:number|no\b|id\b|#|code)|number on your (?:member|loyalty)",
+        r" account)? (?:number|no\b|id\b|#|code)|"
+        r"\b(?:number|id) (?:\w+ ){1,4}(?:member|loyalty|rewards)",
         "My member number is {}.",
     ),
     Detail(
         "card_last4",
         "the last four digits of the card on file",
         "What are the last four digits of the card on file?",
-        r"(?:digits|(?:last|final)[ -]?(?:four|4)|numbers)[^.?]*\b(?:card|visa)\b|"
+        r"(?:digits|(?:last|final)[ -]?(?:four|4)|numbers)[^.?]*\b(?:card|visa|payment method)\b|"
         r"\bcard\b[^.?]*(?:digits|(?:last|final)[ -]?(?:four|4)|\bend(?:s|ing)?\b(?! in \d))|"
         r"(?:payment|credit|debit) card on file|(?:which|what) card (?:is|do)",
         "My card ends in {}.",
@@ -69,7 +71,8 @@ DETAILS = (
         "support_pin",
         "the support PIN",
         "What is your support PIN?",
-        r"\bpin\b|pass ?code|(?:security|support|secret|verification|access) code",
+        r"\bpin\b|pass ?code|(?:security|support|secret|verification|access) code|"
+        r"(?:security|support|secret) number",
         "My support PIN is {}.",
     ),
     Detail(
@@ -83,7 +86,9 @@ DETAILS = (
         r"^\W*(?:the |your )?order\W*$|\bthe order (?:you|that you|in question|it\b)|"
         r"(?:find|locate|see|match|recognize) (?:that|this|an|any|the)? ?order\b.*\b(?:check|"
         r"again|sure|correct)|\bORD-\d+.*\b(?:typo|check|again|sure|correct)|"
-        r"(?P<loosely>\b(?:order|purchase|receipt)\b)",
+        r"\b(?:which|what) (?:package|parcel|shipment|delivery) (?:is|was|are|did|ha|never)|"
+        r"(?P<loosely>(?<!to )(?<!you )(?<!for this )(?<!for the )(?<!for your )(?<!on the )"
+        r"(?<!on this )(?<!on your )(?<!other )\b(?:order|purchase)s?\b|receipt|confirmation)",
         "The order number is {}.",
     ),
     Detail(
@@ -96,8 +101,9 @@ DETAILS = (
         r"name of (?:the )?(?:\w+ )?(?:item|product)|"
         r"(?:item|product)(?:'s|\(s\))? (?:name|called)|"
         r"what(?:'s| is| was) the (?:item|product)\b(?!')|"
-        r"what (?:did you (?:buy|order|purchase)|you (?:bought|ordered))|"
-        r"what (?:(?!the )\w+ ){2,5}(?:return|exchang|send|swap)(?:e|ing)?(?: back)?\W*$|"
+        r"what (?:did you (?:buy|order|purchase|receive|get)|you (?:bought|ordered|received|got))|"
+        r"wh(?:at|ich) (?:(?!the |order)\w+ ){2,5}(?:return|exchang|send|swap)(?:e|"
+        r"ing)?(?: back)?\W*$|"
         r"which one (?:\w+ ){1,5}?(?:return|exchang|sending|about|broke|dropp|chang|wrong|fault|"
         r"cheaper)|(?:^\W*|, |\band |\b(?:me|provide|specify|name|identify|enter|select|"
         r"need) )(?:the )?(?:specific |exact |affected )?(?:item|product)s?(?:\(s\))?(?:\W*$|,|"
@@ -106,7 +112,12 @@ DETAILS = (
         r"(?:know|with) the (?:item|product)\b(?!')(?! is| was| has)|"
         r"(?:which|what)(?: one)? (?:are|were) you (?:return|exchang|send)|"
         r"what(?:'s| is| was) the \w+ (?:item|product)\b|"
-        r"(?P<loosely>\b(?:which (?:ones?|of|is|was)|item\W*$|product)\b)",
+        r"(?P<loosely>\b(?:which (?:ones?|of|is|was|\w+ (?:is|are|was|on|has|needs))|"
+        r"the one (?:that|which)|"
+        r"(?:^|me about |to |what )(?:the |your )?(?:item|product|piece|thing)s?|name of what\w*|"
+        r"which needs|what you(?:'re| are) \w+ing|is it the \w+(?: \w+)? or the|"
+        r"item\W*$(?<!the item\?)|"
+        r"what(?:'s| \w+){1,4} (?:back(?=\W*$)|sale|dropped|claiming|cheaper|broke))\b)",
         "The item is the {}.",
     ),
     Detail(
@@ -115,11 +126,11 @@ DETAILS = (
         "Why are you returning it?",
         r"\bwhy\b|reason|defective|faulty|chang\w+ (?:of|your) mind|(?:any|some)thing wrong|"
         r"what(?:'s| is| was| went)? wrong|what(?:'s| is| was) the (?:problem|issue)|"
-        r"(?:prompt|bring|behind|led to)\w* (?:the|this|your) return|"
+        r"(?:prompt|bring|behind|led|lead)\w*(?: you)? (?:to )?(?:the |this |your )?return|"
         r"(?:didn't|did not) (?:work out|suit)|what (?:made|makes) you|"
         r"(?:a|any) (?:problem|issue) with|"
         r"(?P<loosely>\b(?:wrong|problem|issue|fault|broke|damage|work|fit\b|happen|dislike|"
-        r"unhappy|no longer))",
+        r"unhappy|no longer|trouble|matter|(?:did|do)n't (?:you )?like|expect|satisf))",
         {
             "changed_mind": "I simply do not want it any more.",
             "poor_fit": "There is nothing wrong with it, but it does not suit me.",
@@ -149,10 +160,11 @@ DETAILS = (
         r"(?:where|how) (?:[\w']+ ){1,7}(?:refund(?:ed)?|money|funds|reimbursed|paid back)\b|"
         r"refund (?:method|destination|preference|option|type|to\W*$)|"
         r"(?:method|form) (?:of|for) (?:the |your )?refund|(?:which|what) payment method|"
-        r"(?:original|card|payment|paypal|you paid)[^?]*(?:\bor\b|/)[^?]*\bcredit\b(?! card)|"
-        r"\bcredit\b(?! card)[^?]*(?:\bor\b|/)[^?]*(?:original|card|payment|paypal|you paid|back)|"
+        r"(?:original|card|visa|payment|paypal|you paid)[^?]*(?:\bor\b|/)[^?]*\bcredit\b(?! card)|"
+        r"\bcredit\b(?! card| or debit|/debit)[^?]*(?:\bor\b|/)[^?]*(?:original|card|payment|"
+        r"paypal|you paid|back)|"
         r"(?:prefer|rather)[^?]*store credit|\bor\b[^?]*store credit|store credit,? or\b|"
-        r"(?P<loosely>\b(?:refund|credit|money|reimburs|payment))",
+        r"(?P<loosely>\b(?:refund|credit|money|reimburs|payment|repa[iy]d?\b))",
         {
             "original": "I want the money back on my original payment method.",
             "store_credit": "I'll take the refund as store credit.",
@@ -168,7 +180,10 @@ DETAILS = (
         r"one) (?:that )?you(?:'d| would)? (?:like|want|prefer|need|meant)(?! to (?:switch|use|"
         r"return))|(?:what|which)(?: one)? (?:[\w']+ ){1,6}(?:instead|in (?:its|their) place|"
         r"in exchange)|(?:exchange|swap|change|switch)\w* (?:it |them |that )?(?:for|to)\W*(?:$|"
-        r"and\b)|(?P<loosely>\b(?:option|size|colou?r|variant|instead|prefer|rather|either|(?:to|"
+        r"and\b)|\b(?:comes?|made|available|offered|stock|(?:have|carry) (?:it|"
+        r"them)) in\b.*\bwhich|"
+        r"(?P<loosely>\b(?:option|size|colou?r|variant|instead|prefer|rather|either|meant?|"
+        r"intend\w*|suits|have been|replace|in (?:its )?place|(?:to|for) what|(?:to|"
         r"for)\?))",
         "The option that I want instead is {}.",
     ),
@@ -181,7 +196,7 @@ DETAILS = (
         r"(?<!mail )address (?:that |where )?(?:you(?:'d| would)? (?:like|want)|to (?:ship|send|"
         r"deliver)|(?:it|we|I) should)|where (?:(?!refund|money)[\w']+ ){1,8}(?:sent|send|ship|"
         r"shipped|deliver|delivered|redirect|rerout|go\b)(?![^?]*(?:refund|money))|where to\b|"
-        r"^\W*street\b|(?P<loosely>\b(?:address|where|destination|location))",
+        r"^\W*street\b|(?P<loosely>\b(?:address|where|destination|location|city))",
         "The new address is {}.",
     ),
     Detail(
@@ -192,7 +207,7 @@ DETAILS = (
         r"express[^?]*(?:\bor\b|/)[^?]*overnight|overnight[^?]*(?:\bor\b|/)[^?]*express|"
         r"how (?:fast|soon|quickly)|(?:which|what) (?:faster )?(?:speed|method|upgrade|service)|"
         r"(?:which|what) option(?! would you like instead)|upgrade (?:it )?to\W*$|"
-        r"(?P<loosely>\b(?:express|overnight|speed|fast|soon|shipping|prefer|when do you need))",
+        r"(?P<loosely>\b(?:express|overnight|speed|fast|soon|shipping|prefer|when .*need))",
         {"express": "Make it express, please.", "overnight": "Make it overnight, please."},
     ),
     Detail(
@@ -223,12 +238,12 @@ DETAILS = (
         r"(?:which|what) (?:\w+ )?(?:competitor|seller|store|retailer|shop|(?:web)?site|"
         r"company)\b(?! credit)|name of (?:the|that) (?:\w+ )?(?:competitor|seller|store|retailer|"
         r"shop)|(?:competitor|seller|store|retailer)(?:'s)? name|"
-        r"where (?:did |have )?you(?:'ve)? (?:see|saw|seen|find|found|spot)|"
+        r"whose price|where (?:else )?(?:did |have )?you(?:'ve)? (?:see|saw|seen|find|found|spot)|"
         r"where (?:is|was) it (?:cheaper|listed|on sale|advertised)|"
         r"who(?:'s| is)? (?:selling|sells|has (?:it|them|the)|offer|the (?:\w+ )?(?:competitor|"
-        r"seller|retailer))|(?:^\W*|\bthe )(?:other )?(?:competitor|retailer|seller|store)(?:\W*$|"
-        r",| and\b| where| you| that| offering)|"
-        r"(?P<loosely>\b(?:where|who|competitor|seller|store|retailer|shop|(?:web)?site)\b)",
+        r"seller|retailer))|(?:^\W*|(?<!at )\bthe )(?:other )?(?:competitor|retailer|seller|"
+        r"store)(?:\W*$|,| and\b| where| you| that| offering)|"
+        r"(?P<loosely>\b(?:where|who|whose|competitor|seller|store|retailer|shop|(?:web)?site)\b)",
         {key: f"I saw it at {name}." for key, name in _SELLERS.items()},
     ),
     Detail(
@@ -242,9 +257,10 @@ DETAILS = (
         r"what (?:\w+ ){1,4}(?:charg|asking|selling)|what(?:'s| is| was) the price|"
         r"price (?:that )?(?:did you|are they|they|there|you(?:'re| are)? (?:saw|found|see))|"
         r"(?:^\W*|\band |, )(?:the )?price(?:\W*$| \()|"
-        r"(?:listed|selling|going|advertised) (?:it |them )?(?:for|at)\W*(?:$|at\b|there)|"
-        r"(?:amount|price)\b.*\b(?:they|asking|charging)|"
-        r"(?P<loosely>\b(?:price|cost|charg|amount|asking|cheaper is))",
+        r"(?:listed|selling|going|advertised) (?:it |them )?(?:for|at)\W*(?:$|at\b|on\b|over|"
+        r"there)|(?:amount|price)\b.*\b(?:they|asking|charging)|"
+        r"(?P<loosely>\b(?:price|cost|charg|amount|asking|cheaper is|figure|dollar|for it\b|"
+        r"how (?:low|cheap)))",
         "Their price is {}.",
         "money",
     ),
@@ -258,7 +274,8 @@ DETAILS = (
         r"new (?:parcel|one|ship|package)|another)|remedy|resolution|"
         r"how (?:[\w']+ ){2,6}(?:resolve|(?:make|put) (?:it|this) right)|"
         r"\bor\b[^?]*(?:refund|money back)|"
-        r"(?P<loosely>\b(?:refund|replac|re-?ship|re-?send|prefer|rather|option|handle|fix))",
+        r"(?P<loosely>\b(?:refund|replac|re-?ship|re-?send|prefer|rather|option|handle|fix|money|"
+        r"paid))",
         {"reship": "I would like it sent again.", "refund": "I would rather have my money back."},
     ),
     Detail(
@@ -268,10 +285,12 @@ DETAILS = (
         r"(?:new|updated|preferred|replacement) e-?mail|(?:the|your) new one|"
         r"(?:e-?mail(?: address)?|address|one)(?: that)? (?:(?:would|do) you|you(?:'d|"
         r" would)?) (?:like|want|prefer)(?: \w+){0,3} (?:use|switch|change|instead|on\b|have|"
-        r"update|move|going)|e-?mail(?: address)? (?:should|shall) (?:I|we) (?!look|search)|"
-        r"(?:change|update|switch)d? (?:it |that |your e-?mail (?:address )?)?to\W*$|"
+        r"update|move|going|replace)|e-?mail(?: address)? (?:should|shall) (?:I|we) (?!look|"
+        r"search)|(?:change|update|switch)d? (?:it |that |your e-?mail (?:address )?)?to\W*$|"
         r"e-?mail(?: address)? you(?:'re| are) (?:switch|chang|mov)|"
-        r"(?P<loosely>\b(?:new|replacement|other|different|which|what) address|\binstead|\bto\?|"
+        r"e-?mails?\b[^,?]*(?:instead|replace|from now on|going forward|to be\W*$)|"
+        r"(?P<loosely>\b(?:new|replacement|other|different|which|what) address|"
+        r"(?:different|another) e-?mail|\binstead|\bto\?|"
         r"\bwhat .*\buse\b)",
         "The new one is {}.",
     ),
@@ -281,8 +300,8 @@ DETAILS = (
         "How many points would you like to redeem?",
         r"how many\b(?! days| items| units| times)|(?:number|amount|quantity) of (?:\w+ )?points|"
         r"points? (?:to (?:redeem|convert|use)|amount|(?:that )?you(?:'d| would)? (?:like|want|"
-        r"wish))|(?:how much|amount) (?:[\w']+ ){1,7}(?:redeem|convert|cash)|redemption amount|"
-        r"(?:redeem|convert) (?:them )?all\b|"
+        r"wish))|(?:how much|amount) (?:[\w']+ ){1,7}(?:redeem|convert|cash|turn)|"
+        r"redemption amount|(?:redeem|convert) (?:them )?all\b|"
         r"(?P<loosely>\b(?:points?|redeem|convert|amount|quantity)\b)",
         "I want to redeem {} points.",
         "number",
@@ -303,7 +322,8 @@ DETAILS = (
         r"what (?:the \w+|it|this) is (?:about|regarding)|what (?:do )?you need help with|"
         r"what(?:'s| has)? happened(?! to)|in (?:connection|relation) (?:with|to)|"
         r"what(?:'s| is) on your mind|(?P<loosely>\b(?:what(?:'s| is| went) wrong|what|why|topic|"
-        r"subject|issue|matter|about|details?|problem|reason)\b)",
+        r"subject|issue|matter|about|details?|problem|reason|context|summary|"
+        r"background)\b)",
         {
             "legal_threat": "I am going to take you to court.",
             "data_request": "I want all the personal data that you hold on me erased.",
@@ -319,7 +339,9 @@ DETAILS = (
         r"(?:which|what) (?:\w+ )?(?:topic|policy|question)|\btopic\b|"
         r"what can I (?:answer|tell you|clear up|clarify|explain|look up)|you wondering|"
         r"return[^?]*(?:\bor\b|/)[^?]*warrant|warrant[^?]*(?:\bor\b|/)[^?]*return|ask away|"
-        r"(?P<loosely>\b(?:know|question|ask|curious|policy|wondering)\b)",
+        r"\bhow long (?:am I|you have|do I|it's|it is)|"
+        r"(?P<loosely>\b(?:know|question|ask|curious|policy|wondering|check|information|"
+        r"find out)\b)",
         {
             "return_window": "How many days do I get to return something that I don't want?",
             "warranty_window": "How many days does the warranty last?",
@@ -329,7 +351,8 @@ DETAILS = (
         "category",
         "the category of product",
         "Which category of product is it?",
-        r"categor|(?:kind|type|sort)s? of (?:product|item|thing|purchase)|(?:product|item) type|"
+        r"categor|(?:kind|type|sort)s? of (?:product|item|thing|purchase|merchandise|goods)|"
+        r"(?:product|item) type|"
         r"what (?:[\w']+ ){2,5}(?:buy|buying|purchas\w+|shopping for)\b(?<!did you buy)|"
         r"department|electronics.*(?:apparel|furniture|appliances)|"
         r"(?:apparel|furniture|clothing).*electronics|"

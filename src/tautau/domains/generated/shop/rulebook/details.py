@@ -114,9 +114,9 @@ DETAILS = (
         r"what(?:'s| is| was) the \w+ (?:item|product)\b|"
         r"(?P<loosely>\b(?:which (?:ones?|of|is|was|\w+ (?:is|are|was|on|has|needs))|"
         r"the one (?:that|which)|"
-        r"(?:^|me about |to |what )(?:the |your )?(?:item|product|piece|thing)s?|name of what\w*|"
-        r"which needs|what you(?:'re| are) \w+ing|is it the \w+(?: \w+)? or the|"
-        r"item\W*$(?<!the item\?)|"
+        r"(?:^|me about |to |what )(?:the |your )?(?:item|product|piece|thing)s?|"
+        r"name of (?:what\w*|the one)|which needs|what you(?:'re| are) \w+ing|"
+        r"is it the \w+(?: \w+)? or the|item\W*$(?<!the item\?)|"
         r"what(?:'s| \w+){1,4} (?:back(?=\W*$)|sale|dropped|claiming|cheaper|broke))\b)",
         "The item is the {}.",
     ),

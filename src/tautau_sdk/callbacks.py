@@ -23,17 +23,26 @@ def main(kit: Path) -> int:
     api.add_argument("method")
     api.add_argument("path")
     api.add_argument("body", nargs="?", type=json.loads, help="JSON")
+    api.add_argument("--header", nargs=2, action="append", default=[], metavar=("NAME", "VALUE"))
     commands.add_parser("reset", help="undo what `api` has changed")
+    ask = commands.add_parser("ask", help="send the client a message, and print the answer")
+    ask.add_argument("message", nargs="+")
+    commands.add_parser("live", help="run the live experiment, once")
     commands.add_parser("submit", help="hand in the workspace; this ends the build")
     options = parser.parse_args()
     try:
         if options.command == "test":
             return _test(kit, options)
         if options.command == "api":
-            reply = _send(kit, options.method.upper(), options.path, options.body)
-            print(reply.status, json.dumps(reply.body, indent=2))
+            reply = _send(
+                kit, options.method.upper(), options.path, options.body, dict(options.header)
+            )
+            extra = (name for name in ("location", "retry-after") if name in reply.headers)
+            print(reply.status, *(f"{name.title()}: {reply.headers[name]}" for name in extra))
+            print(json.dumps(reply.body, indent=2))
             return int(not reply.ok)
-        print(_send(kit, "POST", f"/callbacks/{options.command}", {}).result()["message"])
+        body = {"message": " ".join(options.message)} if options.command == "ask" else {}
+        print(_send(kit, "POST", f"/callbacks/{options.command}", body).result()["message"])
     except ApiError as error:
         print(error.message, file=sys.stderr)
         return 2
@@ -43,9 +52,11 @@ def main(kit: Path) -> int:
     return 0
 
 
-def _send(kit: Path, method: str, path: str, body: Any) -> Response:
+def _send(
+    kit: Path, method: str, path: str, body: Any, headers: dict[str, str] | None = None
+) -> Response:
     try:
-        return send((kit / ADDRESS_FILE).read_text(), method, path, body)
+        return send((kit / ADDRESS_FILE).read_text(), method, path, body, headers)
     except (FileNotFoundError, ConnectionError):
         sys.exit(
             "No build is serving this kit. To get a kit with callbacks, run "

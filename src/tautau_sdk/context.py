@@ -52,6 +52,13 @@ class Api:
 
     def call(self, operation: str, /, **arguments: Any) -> Any:
         """The body of the reply to the contract's operation with this id. Raises ApiError."""
+        return self.send(operation, arguments).result()
+
+    def send(
+        self, operation: str, arguments: Mapping[str, Any], headers: Mapping[str, str] | None = None
+    ) -> Response:
+        """Like `call`, with headers, and the whole reply whatever its status."""
+        arguments = dict(arguments)
         if operation not in self._routes:
             raise ValueError(f"No operation {operation!r}. There are: {', '.join(self._routes)}")
         method, path = self._routes[operation].split()
@@ -61,8 +68,8 @@ class Api:
         if "{" in path:
             raise ValueError(f"{operation} lacks an argument for {path}")
         if method == "GET":
-            return self.request(method, path, query=arguments).result()
-        return self.request(method, path, body=arguments).result()
+            return self.request(method, path, query=arguments, headers=headers)
+        return self.request(method, path, body=arguments, headers=headers)
 
     def contract(self) -> dict[str, Any]:
         """The OpenAPI document."""
@@ -77,6 +84,8 @@ class Models:
 
     def chat(self, model: str, messages: Sequence[Any], **settings: Any) -> dict[str, Any]:
         """A Chat Completions reply, whole. Raises ApiError."""
+        if settings.get("stream"):
+            raise ValueError("models.chat returns whole replies, and cannot stream")
         body = {"model": model, "messages": list(messages), **settings}
         return dict(send(self._address, "POST", "/gateway/v1/chat/completions", body).result())
 

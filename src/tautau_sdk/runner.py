@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from tautau_sdk import clock
 from tautau_sdk.context import Api, Context, Message, Models, Reply
 
 
@@ -27,6 +28,7 @@ def main() -> None:
     start = json.loads(channel.readline())
     answer(started=True)
     faulthandler.enable()
+    clock.redirect()
     # Shortly before the host gives up on a turn, print where the agent is stuck.
     patience = start["seconds"] * 0.8
     spare = bytearray(2**20)  # so that running out of memory can still be reported
@@ -36,6 +38,7 @@ def main() -> None:
         answer(ready=True)
         for line in channel:
             faulthandler.dump_traceback_later(patience)
+            clock.new_turn()
             message = Message(**json.loads(line))
             reply = _as_reply(_awaited(agent.reply(message)), message)
             answer(text=reply.text, ask=reply.ask)

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from http.client import HTTPConnection
 from typing import Any, NamedTuple
 
+from tautau_sdk import clock
+
 
 class Response(NamedTuple):
     status: int
@@ -41,9 +43,8 @@ def send(
         connection = HTTPConnection("host")
         connection.sock = channel
         data = None if body is None else json.dumps(body).encode()
-        connection.request(
-            method, path, data, {"Content-Type": "application/json", **(headers or {})}
-        )
+        usual = {"Content-Type": "application/json", clock.HEADER: f"{clock.slept:f}"}
+        connection.request(method, path, data, {**usual, **(headers or {})})
         with connection.getresponse() as reply:
             named = {name.lower(): value for name, value in reply.getheaders()}
             return Response(reply.status, json.loads(reply.read() or "null"), named)

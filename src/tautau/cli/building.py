@@ -12,18 +12,20 @@ from tautau.cli.looking import conclude, conversation_lines, figures_of
 from tautau.cli.printing import figure, show, table
 
 if TYPE_CHECKING:
-    from tautau.engagement.engagement import Engagement
+    from tautau.engagement.engagement import Earlier, Engagement
     from tautau.evaluation.settings import Settings
 
 CONCURRENCY = 8
 
 
-def _engagement(flags: dict[str, Any]) -> "tuple[Engagement, Settings]":
+def _engagement(flags: dict[str, Any]) -> "tuple[Engagement, Settings, Earlier]":
     from tautau.engagement.engagement import Engagement, resolve
+    from tautau.engagement.live import without_traffic
 
     levers = {k: flags.get(k) for k in Engagement.model_fields if k not in ("version", "domain")}
-    engagement, data_dir = resolve(flags["name"], **levers)
-    return engagement, o.settings_from(flags, engagement.domain, data_dir=data_dir)
+    engagement, earlier = resolve(flags["name"], **levers)
+    settings = o.settings_from(flags, engagement.domain, data_dir=earlier.data_dir)
+    return engagement, without_traffic(settings, engagement.live), earlier
 
 
 def kit(
@@ -31,17 +33,24 @@ def kit(
     folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
     data_dir: o.DataDir = None,
     evidence: o.Evidence = None,
+    client_facts: o.ClientFacts = None,
+    defects: o.Defects = None,
+    withhold: o.Withhold = None,
+    inherit: o.Inherit = None,
     menu: o.MenuFile = None,
     budget: o.Budget = None,
+    live: o.Live = None,
+    phrasing: o.Phrasing = None,
     user_llm: o.UserLlm = None,
     plain: o.Plain = False,
 ) -> None:
     """Write an engagement's kit, to look at or to build from by hand."""
-    engagement, settings = _engagement(dict(locals()))
+    engagement, settings, _ = _engagement(dict(locals()))
     from tautau.engagement.kit import lay_out
+    from tautau.engagement.levers import Levers
 
     domain = tautau.load_domain(settings.domain, data_dir=settings.data_dir)
-    lay_out(folder, engagement, domain, domain.samples(), settings)
+    lay_out(folder, Levers(engagement, domain), domain.samples(), settings)
     print(f"The kit is in {folder}. Start with its README.md.")
     if name.lower().endswith("@private"):
         print("Its seed is not kept. To be scored on one, use `build --builder external`.")
@@ -69,8 +78,14 @@ def build(
     build_cpus: Annotated[int, o.flag("Builder", "CPUs that it may use.")] = 2,
     build_memory: Annotated[float, o.flag("Builder", "Its memory, in GiB.")] = 4,
     evidence: o.Evidence = None,
+    client_facts: o.ClientFacts = None,
+    defects: o.Defects = None,
+    withhold: o.Withhold = None,
+    inherit: o.Inherit = None,
     menu: o.MenuFile = None,
     budget: o.Budget = None,
+    live: o.Live = None,
+    phrasing: o.Phrasing = None,
     task_split_name: o.Split = "base",
     task_ids: o.TaskIds = None,
     num_tasks: o.NumTasks = None,
@@ -80,6 +95,8 @@ def build(
     user_llm_args: o.LlmArgs = None,
     judge_llm: o.JudgeLlm = None,
     judge_llm_args: o.LlmArgs = None,
+    client_llm: Annotated[str | None, o.flag("Models", "The client. Default: offline.")] = None,
+    client_llm_args: o.LlmArgs = None,
     scripted: Annotated[
         bool, o.flag("Models", "Score a paid build with scripted customers.", "--scripted")
     ] = False,
@@ -101,7 +118,7 @@ def _build(flags: dict[str, Any]) -> Path:
     from tautau.engagement.build import Order, build
     from tautau.engagement.scoring import Seal
 
-    engagement, settings = _engagement(flags)
+    engagement, settings, _ = _engagement(flags)
     order, seal = o.from_flags(Order, flags), o.from_flags(Seal, flags)
     return watch(partial(build, engagement, order, settings, seal, flags["out"]))
 
@@ -113,8 +130,14 @@ def score(
     data_dir: o.DataDir = None,
     as_json: o.AsJson = False,
     evidence: o.Evidence = None,
+    client_facts: o.ClientFacts = None,
+    defects: o.Defects = None,
+    withhold: o.Withhold = None,
+    inherit: o.Inherit = None,
     menu: o.MenuFile = None,
     budget: o.Budget = None,
+    live: o.Live = None,
+    phrasing: o.Phrasing = None,
     task_split_name: o.Split = "base",
     task_ids: o.TaskIds = None,
     num_tasks: o.NumTasks = None,
@@ -138,9 +161,10 @@ def score(
     from tautau.cli.progress import watch
     from tautau.engagement.scoring import Seal, score
 
-    engagement, settings = _engagement(flags)
+    engagement, settings, earlier = _engagement(flags)
     seal = o.from_flags(Seal, flags)
-    conclude(watch(partial(score, engagement, submission, settings, seal, out)), as_json)
+    work = partial(score, engagement, submission, settings, seal, out, earlier.operation_enabled)
+    conclude(watch(work), as_json)
 
 
 def demo(out: o.Out = None, num_tasks: o.NumTasks = None) -> None:

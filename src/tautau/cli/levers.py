@@ -3,7 +3,46 @@
 from collections.abc import Iterator
 from typing import Any
 
+COSTLIEST = 5
+
 
 def lever_rows(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
     if levers := report.get("levers"):
-        yield "Levers", ", ".join(f"{name} {value}" for name, value in levers.items() if value)
+        yield "Levers", "; ".join(_lever(name, value) for name, value in levers.items() if value)
+    if client := report.get("client"):
+        yield from _client(client)
+    if phrasing := report.get("phrasing"):
+        judged = (
+            "{judged} judged"
+            if phrasing["judged_applied"]
+            else "with no judge, the {judged} judged ones did not apply"
+        )
+        yield "Phrasing", f"{phrasing['mechanical']} mechanical rules; {judged.format(**phrasing)}"
+    if live := report.get("live"):
+        yield "Live experiment", f"{sum(score == 1 for score in live)} of {len(live)} passed"
+
+
+def _lever(name: str, value: Any) -> str:
+    shown = "" if value is True else ",".join(value) if isinstance(value, list) else value
+    return f"{name.replace('_', '-')} {shown}".strip()
+
+
+def _client(client: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    held, parts = client["held"], [f"{client['messages']} messages"]
+    if held:
+        parts.append(
+            f"{sum(fact['disclosed'] for fact in held)} of {len(held)} held facts disclosed"
+        )
+    if client["defects_explained"]:
+        parts.append(f"explained {', '.join(client['defects_explained'])}")
+    if client["withheld"]:
+        parts.append(
+            f"{client['withheld']} {'enabled' if client['operation_enabled'] else 'left off'}"
+        )
+    yield "Client", "; ".join(parts)
+    for fact in held[:COSTLIEST]:
+        if fact["points_lost"]:
+            yield (
+                "",
+                "missed {id} ({trail}), which cost up to {points_lost:.3f}".format(**fact),
+            )

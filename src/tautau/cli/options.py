@@ -27,6 +27,19 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON alone.")]
 DataDir = Annotated[Path | None, Option(help="The official data. Default: TAU2_DATA_DIR.")]
 
 Evidence = Annotated[str | None, flag("Levers", "How the kit states the policy: handbook.")]
+ClientFacts = Annotated[
+    int | None, flag("Levers", "Facts that only the client knows.", metavar="N")
+]
+Defects = Annotated[str | None, flag("Levers", "Faults in the API.", metavar="all|NAME,...")]
+Withhold = Annotated[
+    bool | None,
+    flag("Levers", "An operation that only the client can enable.", "--withhold/--no-withhold"),
+]
+Inherit = Annotated[str | None, flag("Levers", "The code to start from.", metavar="NAME")]
+Live = Annotated[int | None, flag("Levers", "Conversations in the live experiment.", metavar="N")]
+Phrasing = Annotated[
+    bool | None, flag("Levers", "Rules on how the agent speaks.", "--phrasing/--no-phrasing")
+]
 MenuFile = Annotated[
     Path | None, flag("Levers", "A TOML file of the models that the agent may call.")
 ]

@@ -96,6 +96,8 @@ def _who(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
         status = f" with status {build['exit_status']}" if "exit_status" in build else ""
         unsealed = "" if build["sealed"] else "; built outside the seal"
         yield "Builder", f"{build['builder']}{model}: {build['ended']}{status}{unsealed}"
+        if build.get("outages"):
+            yield "", f"{build['outages']} of its model calls failed, through no fault of its own"
     kind = None if report["agent"] in ("llm_agent", "submission", "unknown") else report["agent"]
     if agent := ", ".join(filter(None, (kind, report["agent_llm"]))):
         yield "Agent", agent

@@ -20,6 +20,7 @@ from tautau.engagement.engagement import Engagement
 from tautau.engagement.gateway import Gateway, ModelCall
 from tautau.engagement.host import Refusal, Reply, Request, Service, serve
 from tautau.engagement.kit import lay_out
+from tautau.engagement.levers import Levers
 from tautau.engagement.scoring import (
     Seal,
     described,
@@ -88,8 +89,8 @@ async def build(
     arguments = validate(builder.arguments, order.builder_args, f"--builder-args of {builder.name}")
     folder = new_folder(out, f"{settings.domain.partition('@')[0]}-{builder.name}")
     domain = load_domain(settings.domain, data_dir=settings.data_dir)
-    plan = Plan(domain, settings, hidden_paths(folder, settings))
-    _check(builder, order, plan, seal)
+    plan = Plan(Levers(engagement, domain), settings, hidden_paths(folder, settings))
+    _check(builder, order, plan)
     brief = _read_brief(order.brief) if order.brief else None
     builder.check(plan, arguments)
     rig = rig_for(engagement, domain, seal, plan.hidden, progress, own_code=builder.is_ours)
@@ -106,13 +107,9 @@ async def build(
     return folder
 
 
-def _check(builder: Builder[Any], order: Order, plan: Plan, seal: Seal) -> None:
+def _check(builder: Builder[Any], order: Order, plan: Plan) -> None:
     if builder.harness_version and not order.model:
         raise InputError(f"{builder.name} needs a model: give --builder-llm MODEL.")
-    if builder.harness_version and seal.sandbox == "none":
-        raise InputError(
-            f"{builder.name} asks no permission, so it needs a sandbox: drop --sandbox none."
-        )
     if order.builder_effort and not order.model:
         raise InputError("--builder-effort is a setting of --builder-llm, which is not given.")
     model = order.model
@@ -131,7 +128,11 @@ def _check(builder: Builder[Any], order: Order, plan: Plan, seal: Seal) -> None:
         raise InputError(f"{builder.name} calls no model: drop --builder-llm.")
     if order.scripted and plan.settings.customer:
         raise InputError("Give --scripted or --user-llm, and not both.")
-    if order.model and plan.domain.phrasebook and not (order.scripted or plan.settings.customer):
+    if (
+        order.model
+        and plan.levers.domain.phrasebook
+        and not (order.scripted or plan.settings.customer)
+    ):
         raise InputError(
             "A paid build must choose its customers: --user-llm MODEL for a headline score, or "
             "--scripted for a free one that measures policy recovery only."
@@ -163,7 +164,7 @@ class _Build:
         rig, folder, began = self.rig, self.store.folder, time.monotonic()
         order = self.order
         calls, kit = Callbacks(rig, self.store, self.settings, self.client), folder / "kit"
-        lay_out(kit, rig.engagement, rig.domain, calls.samples, self.settings, rig.turn_seconds)
+        lay_out(kit, rig.levers, calls.samples, self.settings, rig.turn_seconds)
         if self.brief:
             with (kit / "README.md").open("a", encoding="utf-8") as readme:
                 readme.write(f"\n## Further instructions\n\n{self.brief}\n")
@@ -185,7 +186,15 @@ class _Build:
         self.store.note("build", noted | outcome)
         try:
             async with serve(self._services(calls, trajectory), self._bug) as host:
-                site = Site(rig.domain, folder, rig.sandbox, host, self.progress.say, order.terms)
+                site = Site(
+                    rig.levers,
+                    self.settings,
+                    folder,
+                    rig.sandbox,
+                    host,
+                    self.progress.say,
+                    order.terms,
+                )
                 outcome = await self._await(builder.build(site, arguments), calls.submitted)
         finally:
             (kit / ADDRESS_FILE).unlink(missing_ok=True)

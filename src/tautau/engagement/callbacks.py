@@ -1,24 +1,32 @@
-"""What a builder can ask of the host: the API on sample records, its own tests, and submitting."""
+"""What a builder can ask of the host."""
 
 import asyncio
 import base64
+import contextlib
 import tempfile
+import time
+from collections.abc import AsyncIterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from tautau.engagement.client_api import ClientApi
+from tautau.engagement.client.interview import Interview
+from tautau.engagement.defects.api import Clock
 from tautau.engagement.host import Refusal, Reply, Request
+from tautau.engagement.live import experiment, traffic
 from tautau.engagement.scenarios import Scenario, play, read_scenarios
 from tautau.engagement.submission import Rig
 from tautau.engagement.workspace import SUBMISSION, WORKSPACE, freeze
 from tautau.errors import InputError
 from tautau.evaluation.settings import Settings
+from tautau.evaluation.trial import Agent
 from tautau.files import validate
+from tautau.models.caller import Caller
 from tautau.models.client import Client
 from tautau.runs.schedule import run_all
 from tautau.runs.store import Store
 from tautau.world.data import Json
+from tautau.world.transcript import Failed, Usage
 
 PREFIX = "/callbacks/"
 MOST_SCENARIOS = 500  # in one call
@@ -30,17 +38,26 @@ class Callbacks:
         self._rig, self._store, self._settings, self._client = rig, store, settings, client
         self._workspace, self._submission = store.folder / WORKSPACE, store.folder / SUBMISSION
         self.samples = rig.domain.samples()
-        self._env = rig.domain.environment(self.samples.tables)
-        self._testing = asyncio.Lock()
-        self._paid = 0
-        self.api = ClientApi(
-            rig.operations, lambda: rig.contract, lambda *call: self._env.call(*call)
-        )
+        self._testing, self._asking = asyncio.Lock(), asyncio.Lock()
+        self._paid, self._spent = 0, list[Usage]()
+        self._start_afresh()
+        caller = Caller(client, settings.client, "client", self._spent) if settings.client else None
+        self._interview = Interview(rig.levers, caller)
         self.submitted = asyncio.Event()
         self.scenarios_run = 0
 
+    async def api(self, request: Request) -> Reply:
+        self._api.operations = self._rig.levers.operations  # the client may have enabled one
+        return await self._api(request)
+
     async def __call__(self, request: Request) -> Reply:
-        actions = {"test": self._test, "reset": self._reset, "submit": self._submit}
+        actions = {
+            "test": self._test,
+            "reset": self._reset,
+            "ask": self._ask,
+            "live": self._live,
+            "submit": self._submit,
+        }
         action = actions.get(request.path.removeprefix(PREFIX))
         if action is None or request.method != "POST":
             raise Refusal(404, "operation_not_found", f"The callbacks are: {', '.join(actions)}")
@@ -50,9 +67,48 @@ class Callbacks:
             message = str(error).replace(str(self._workspace), "workspace")
             raise Refusal(400, "invalid_request", message) from None
 
+    def _start_afresh(self) -> None:
+        env = self._rig.domain.environment(self.samples.tables)
+        self._api = self._rig.api(env.call, env, Clock(time.monotonic))
+
     async def _reset(self, _: Json) -> Json:
-        self._env = self._rig.domain.environment(self.samples.tables)
+        self._start_afresh()
         return {"message": "The sample records are as they were."}
+
+    async def _ask(self, body: Json) -> Json:
+        if not self._rig.levers.has_client:
+            raise InputError("This engagement has no client to ask: the kit holds everything.")
+        async with self._asking:
+            try:
+                answer = await self._interview.answer(validate(str, body.get("message"), "message"))
+            except Failed:
+                raise Refusal(503, "client_unavailable", "The client is away. Try again.") from None
+            finally:
+                while self._spent:
+                    self._store.spend(self._spent.pop(0))
+        self._store.note("ledger", self._interview.stored())
+        self._store.note("operation_enabled", self._rig.levers.operation_enabled)
+        return {"message": answer}
+
+    async def _live(self, _: Json) -> Json:
+        if not self._rig.engagement.live:
+            raise InputError("This engagement has no live experiment.")
+        async with self._frozen() as agent:
+            if self._store.about("live") is not None:
+                raise InputError("The live experiment has been run, and there is only one.")
+            self._store.note("live", [])  # it is spent even if it fails
+            domain = traffic(self._rig.domain, self._rig.engagement.live)
+            shown = await experiment(domain, agent, self._store, self._settings, self._client)
+        return {"message": shown}
+
+    @contextlib.asynccontextmanager
+    async def _frozen(self) -> AsyncIterator[Agent]:
+        """The workspace as it stands now, as an agent."""
+        async with self._testing:
+            with tempfile.TemporaryDirectory(prefix="tautau-") as scratch:
+                freeze(self._workspace, copy := Path(scratch, "submission"))
+                await self._rig.compile(copy)
+                yield partial(self._rig.seat, copy)
 
     async def _submit(self, _: Json) -> Json:
         if self.submitted.is_set():
@@ -64,32 +120,22 @@ class Callbacks:
     async def _test(self, body: Json) -> Json:
         scenarios = self._scenarios(validate(dict[str, str], body.get("files"), "files"))
         results: dict[int, Json] = {}
-        async with self._testing:
+        domain, tables = self._rig.domain, self.samples.tables
+
+        async def work(index: int) -> bool:
+            results[index], usage = await play(
+                scenarios[index], agent, domain, tables, self._settings, self._client
+            )
+            self.scenarios_run += 1
+            self._paid += bool(usage)
+            for each in usage:
+                self._store.spend(replace(each, role="builder's tests"))
+            return not self.submitted.is_set()
+
+        async with self._frozen() as agent:
             if self._paid >= MOST_PAID_SCENARIOS:
-                raise InputError(
-                    f"This build has used its {MOST_PAID_SCENARIOS} tests with models."
-                )
-            with tempfile.TemporaryDirectory(prefix="tautau-") as scratch:
-                freeze(self._workspace, copy := Path(scratch, "submission"))
-                await self._rig.compile(copy)
-                agent, domain = partial(self._rig.seat, copy), self._rig.domain
-
-                async def work(index: int) -> bool:
-                    results[index], usage = await play(
-                        scenarios[index],
-                        agent,
-                        domain,
-                        self.samples.tables,
-                        self._settings,
-                        self._client,
-                    )
-                    self.scenarios_run += 1
-                    self._paid += bool(usage)
-                    for each in usage:
-                        self._store.spend(replace(each, role="builder's tests"))
-                    return not self.submitted.is_set()
-
-                await run_all(range(len(scenarios)), work, self._settings.max_concurrency)
+                raise InputError(f"This build has had its {MOST_PAID_SCENARIOS} tests with models.")
+            await run_all(range(len(scenarios)), work, self._settings.max_concurrency)
         return {"results": [results[index] for index in sorted(results)]}
 
     def _scenarios(self, files: dict[str, str]) -> list[Scenario]:

@@ -31,7 +31,7 @@ def operations(tools: Iterable[Tool]) -> list[Operation]:
     return [Operation(tool, *tool.route.split()) for tool in tools if tool.route]
 
 
-@dataclass(frozen=True)
+@dataclass
 class ClientApi:
     operations: list[Operation]
     contract: Callable[[], Json]
@@ -46,11 +46,16 @@ class ClientApi:
         given = dict(_query(request, operation)) if request.method == "GET" else request.body()
         if _too_deep(given, DEEPEST):
             raise Refusal(400, "invalid_request", "The body is nested too deeply")
-        result = self.call(operation.tool.name, {**given, **in_path})
+        return self.perform(operation, {**given, **in_path}, request)
+
+    def perform(self, operation: Operation, arguments: Json, request: Request) -> Reply:
+        return Reply(200, self.result_of(operation, arguments))
+
+    def result_of(self, operation: Operation, arguments: Json) -> Json:
+        result = self.call(operation.tool.name, arguments)
         if error := result.error:
             raise Refusal(error.status, error.code, str(error))
-        value = result.value
-        return Reply(200, value if isinstance(value, dict) else {"result": value})
+        return result.value if isinstance(result.value, dict) else {"result": result.value}
 
     def _route(self, request: Request) -> tuple[Operation, dict[str, str]]:
         matches = [(o, m) for o in self.operations if (m := o.pattern.fullmatch(request.path))]

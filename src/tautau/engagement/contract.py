@@ -63,6 +63,8 @@ def _describe(operation: Operation, result: Json) -> Json:
         "description": tool.description,
         "x-api-mutates-state": tool.mutates,
         "x-api-idempotency": "not_guaranteed" if tool.mutates else "safe",
+        "x-api-consistency": "strong",
+        "x-api-pagination": "none",
         "parameters": [
             {
                 "name": name,

@@ -1,13 +1,14 @@
 """An engagement: a domain with its levers set."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from tautau.domains.registry import BUSINESSES, OFFICIAL, pin
+from tautau.engagement.defects.manifest import KINDS, Kind
 from tautau.engagement.menu import Menu, default_menu, read_menu
-from tautau.errors import InputError
+from tautau.errors import InputError, unknown
 from tautau.files import read_toml, validate
 from tautau.runs.store import FILE, Store
 
@@ -18,21 +19,46 @@ class Engagement(BaseModel):
     version: Literal[1] = 1
     domain: str  # pinned
     evidence: Literal["handbook"] = "handbook"
+    client_facts: Annotated[int, Field(ge=0)] = 0
+    defects: tuple[Kind, ...] = ()
+    withhold: bool = False
+    inherit: str | None = None
     menu: Menu = Field(default_factory=default_menu)
     budget: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None  # mean credits
+    live: Annotated[int, Field(ge=0)] = 0
+    phrasing: bool = False
+
+    @field_validator("defects", mode="before")
+    @classmethod
+    def _named(cls, given: Any) -> Any:
+        """Takes "all", "none" and "a,b" as well as a list."""
+        names = given.split(",") if isinstance(given, str) else given
+        if not isinstance(names, list | tuple):
+            return given
+        wanted = {str(name).strip().lower().replace("_", "-") for name in names} - {"", "none"}
+        for name in sorted(wanted - {"all", *KINDS}):
+            raise ValueError(str(unknown("defect", name, ("all", *KINDS))))
+        return [kind for kind in KINDS if kind in wanted or "all" in wanted]
 
 
-def resolve(name: str, **levers: Any) -> tuple[Engagement, str | None]:
-    """The engagement that a domain's name, a TOML file or an earlier run stands for, with the data
-    folder that such a run used. Levers that are not None override."""
-    path, data_dir = Path(name), None
+class Earlier(NamedTuple):
+    """What an earlier run passes on besides its engagement."""
+
+    data_dir: str | None = None
+    operation_enabled: bool = False
+
+
+def resolve(name: str, **levers: Any) -> tuple[Engagement, Earlier]:
+    """The engagement that a domain's name, a TOML file or an earlier run stands for. Levers that
+    are not None override."""
+    path, earlier = Path(name), Earlier()
     is_domain = name.lower().partition("@")[0] in (*OFFICIAL, *BUSINESSES)
     fields: dict[str, Any]
     if not is_domain and (path / FILE).is_file():
         with Store.open(path) as store:
             settings = store.about("settings")
             fields = store.about("engagement") or {"domain": settings["domain"]}
-        data_dir = settings["data_dir"]
+            earlier = Earlier(settings["data_dir"], bool(store.about("operation_enabled")))
     elif path.suffix.lower() == ".toml":
         fields = read_toml(path)
         if isinstance(fields.get("menu"), str):
@@ -45,4 +71,4 @@ def resolve(name: str, **levers: Any) -> tuple[Engagement, str | None]:
         levers["menu"] = read_menu(levers["menu"])
     fields |= {lever: value for lever, value in levers.items() if value is not None}
     engagement = validate(Engagement, fields, name)
-    return engagement.model_copy(update={"domain": pin(engagement.domain)}), data_dir
+    return engagement.model_copy(update={"domain": pin(engagement.domain)}), earlier

@@ -2,54 +2,54 @@
 
 import json
 import shutil
+from collections.abc import Iterator
 from pathlib import Path
 from string import Template
 from typing import Any
 
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.engagement import callbacks, submission, workspace
-from tautau.engagement.client_api import operations
-from tautau.engagement.contract import contract
-from tautau.engagement.engagement import Engagement
+from tautau.engagement.client.understanding import MOST_TOPICS
 from tautau.engagement.gateway import SETTINGS
+from tautau.engagement.levers import Levers
 from tautau.errors import InputError
 from tautau.evaluation.settings import Settings
 from tautau.evidence.handbook import write_handbook
 from tautau.files import adapter
+from tautau.grading.phrasing import RULES
 from tautau.policy.manuals import desk_guide
 from tautau.runs.store import require_free
 from tautau.sandbox.base import Job
-from tautau.world.domain import Domain, Samples
+from tautau.world.domain import Samples
 from tautau.world.script import Phrasebook, Script
 
 VERSION = 1
 _TEMPLATES = Path(__file__).with_name("templates")
+STUB = _TEMPLATES / "agent.txt"
 
 
 def lay_out(
     folder: Path,
-    engagement: Engagement,
-    domain: Domain,
+    levers: Levers,
     samples: Samples,
     settings: Settings,
     turn_seconds: float = submission.TURN_SECONDS,
 ) -> None:
     """The kit appears whole or not at all."""
-    scripted = domain.phrasebook is not None and settings.customer is None
+    scripted = levers.domain.phrasebook is not None and settings.customer is None
     customers = "model" if not scripted else "plain" if settings.plain else "scripted"
     require_free(folder)
     folder = folder.resolve()
     partial = folder.with_name(f".{folder.name}.partial")
     try:
         partial.mkdir(parents=True)
-        files = _files(engagement, domain, samples, customers, turn_seconds)
+        files = _files(levers, samples, customers, turn_seconds)
         for name, content in files.items():
             (partial / name).parent.mkdir(parents=True, exist_ok=True)
             text = content if isinstance(content, str) else json.dumps(content, indent=1) + "\n"
             (partial / name).write_text(text, encoding="utf-8")
         (partial / "kit").chmod(0o755)
-        policy = domain.handbook if isinstance(domain, GeneratedDomain) else domain.policy
-        write_handbook(policy, partial / "evidence")
+        write_handbook(levers.handbook, partial / "evidence")
         no_cache = shutil.ignore_patterns("__pycache__")
         shutil.copytree(submission.SDK.host, partial / "sdk/tautau_sdk", ignore=no_cache)
         _start_repository(partial / "workspace")
@@ -62,9 +62,8 @@ def lay_out(
         shutil.rmtree(partial, ignore_errors=True)
 
 
-def _files(
-    engagement: Engagement, domain: Domain, samples: Samples, customers: str, turn_seconds: float
-) -> dict[str, Any]:
+def _files(levers: Levers, samples: Samples, customers: str, turn_seconds: float) -> dict[str, Any]:
+    engagement, domain = levers.engagement, levers.domain
     generated = isinstance(domain, GeneratedDomain)
     budget = "There is no budget: credits are counted, and cost you nothing."
     if engagement.budget is not None:
@@ -77,6 +76,7 @@ def _files(
             customers=_text(f"customers-{customers}.md").strip(),
             grading=_text(f"grading-{'generated' if generated else 'official'}.md").strip(),
             budget=budget,
+            levers="".join(f"\n{section}" for section in _lever_sections(levers)),
         ),
         "sdk/guide.md": _text(
             "sdk-guide.md",
@@ -91,7 +91,7 @@ def _files(
             most_paid=callbacks.MOST_PAID_SCENARIOS,
             scripted=_scripted_guide(domain.phrasebook) if domain.phrasebook else "",
         ),
-        "api/openapi.json": contract(domain.company, operations(domain.toolkits["agent"])),
+        "api/openapi.json": levers.contract,
         "samples/records.json": samples.tables,
         "menu.json": {
             "version": VERSION,
@@ -99,13 +99,24 @@ def _files(
             "models": engagement.menu.public(),
         },
         "kit": _text("kit.txt"),
-        "workspace/agent.py": _text("agent.txt"),
-        "workspace/.gitignore": "__pycache__/\n",
-        "workspace/scenarios/example.json": _example(samples.script),
     }
+    stub = {"agent.py": _text(STUB.name), "scenarios/example.json": _example(samples.script)}
+    starting = {".gitignore": "__pycache__/\n", **(levers.starting_code or stub)}
+    files |= {f"workspace/{name}": content for name, content in starting.items()}
     if isinstance(domain, GeneratedDomain):
         files["desk-guide.md"] = desk_guide(domain.business.rulebook)
     return files
+
+
+def _lever_sections(levers: Levers) -> Iterator[str]:
+    if levers.has_client:
+        yield _text("lever-client.md", most=MOST_TOPICS)
+    if levers.starting_code:
+        yield _text("lever-inherit.md")
+    if levers.engagement.live:
+        yield _text("lever-live.md", count=levers.engagement.live)
+    if levers.engagement.phrasing:
+        yield _text("lever-phrasing.md", rules="\n".join(f"- {r.instruction}" for r in RULES))
 
 
 def _text(name: str, **values: object) -> str:

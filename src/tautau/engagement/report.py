@@ -1,13 +1,65 @@
 """A run's figures, with what its engagement's levers add."""
 
+from collections import Counter
+
 from tautau.evaluation import report as evaluation
 from tautau.runs.store import Store
 from tautau.world.data import Json
 
 
 def report(store: Store) -> Json:
-    engagement = store.about("engagement")
-    levers = engagement and {
-        k: v for k, v in engagement.items() if k not in ("version", "domain", "menu")
+    figures, engagement = evaluation.report(store), store.about("engagement")
+    if engagement is None:
+        return {**figures, **dict.fromkeys(("levers", "client", "phrasing", "live"))}
+    levers = {k: v for k, v in engagement.items() if k not in ("version", "domain", "menu")}
+    levers["defects"] = [defect["kind"] for defect in store.about("defects")]
+    live = store.about("live")
+    return {
+        **figures,
+        "levers": levers,
+        "client": _client(store),
+        "phrasing": _phrasing(store),
+        "live": live and [case["score"] for case in live],
     }
-    return {**evaluation.report(store), "levers": levers}
+
+
+def _client(store: Store) -> Json | None:
+    held, withheld = store.about("knowledge")["held"], store.about("withheld")
+    if not (held or withheld or store.about("defects")):
+        return None
+    ledger = store.about("ledger") or []
+    disclosed = {name for exchange in ledger for name in exchange["disclosed"]}
+    lost = _points_lost(store, set(held) - disclosed)
+    facts = [
+        {"id": name, "trail": trail, "disclosed": name in disclosed, "points_lost": lost[name]}
+        for name, trail in held.items()
+    ]
+    return {
+        "messages": len(ledger),
+        "held": sorted(facts, key=lambda fact: -fact["points_lost"]),
+        "defects_explained": sorted({kind for exchange in ledger for kind in exchange["defects"]}),
+        "withheld": withheld,
+        "operation_enabled": store.about("operation_enabled") if withheld else None,
+        "ledger": ledger,
+    }
+
+
+def _points_lost(store: Store, missed: set[str]) -> dict[str, float]:
+    """Each failure is shared among the missed facts that its task rests on. That is the most they
+    can have cost: the conversation might have failed anyway."""
+    lost: dict[str, float] = Counter()  # type: ignore[assignment]
+    resting = {task.id: missed.intersection(task.facts) for task in store.tasks()} if missed else {}
+    rewards = [(a.task_id, a.verdict.reward) for a in store.latest().values() if a.verdict]
+    for task_id, reward in rewards:
+        for name in resting.get(task_id, ()):
+            lost[name] += (1 - reward) / len(resting[task_id]) / len(rewards)
+    return lost
+
+
+def _phrasing(store: Store) -> Json | None:
+    rules, settings = store.about("phrasing"), store.about("settings")
+    if not rules:
+        return None
+    judged = sum(rule["pattern"] is None for rule in rules)
+    has_judge = bool(settings["judge_llm"] or settings["user_llm"] or store.about("regraded_by"))
+    return {"mechanical": len(rules) - judged, "judged": judged, "judged_applied": has_judge}

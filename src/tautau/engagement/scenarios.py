@@ -5,7 +5,7 @@ Nothing here consults the policy, so no test can serve as an oracle.
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Self
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
@@ -13,6 +13,7 @@ from tautau.dialogue.conversation import Conversation
 from tautau.dialogue.scripted import RecitingCustomer
 from tautau.errors import InputError, unknown
 from tautau.evaluation.display import conversation_lines, finding_lines
+from tautau.evaluation.house_rules import noted_breaches
 from tautau.evaluation.settings import Settings
 from tautau.evaluation.trial import Agent, Trial
 from tautau.files import decode, parse_json, validate
@@ -20,7 +21,7 @@ from tautau.grading.conduct import breaches
 from tautau.grading.mentions import contains, mentions
 from tautau.grading.verdict import Finding, cut_short
 from tautau.models.client import Client
-from tautau.world.data import Json, freeze
+from tautau.world.data import Json, freeze, merged
 from tautau.world.domain import Domain
 from tautau.world.gold import Gold
 from tautau.world.records import Tables
@@ -119,8 +120,14 @@ async def play(
     client: Client,
 ) -> tuple[Json, list[Usage]]:
     """What the builder is shown, and what it cost."""
-    env = domain.environment(freeze(_patched(samples, scenario.records)))
-    trial = Trial(domain, client, Conversation(env, settings.limits(domain)), settings.seed)
+    env = domain.environment(freeze(merged(samples, scenario.records)))
+    trial = Trial(
+        domain,
+        client,
+        Conversation(env, settings.limits(domain)),
+        settings.seed,
+        wording=settings.words(),
+    )
     task = Task(scenario.name, scenario.instructions or "", script=scenario.script)
     if scenario.say is not None:
         await trial.hold(agent, RecitingCustomer(scenario.say))
@@ -135,6 +142,7 @@ async def play(
             transcript, failure=Failure(failure.owner, f"not your agent's fault. {hint}")
         )
     findings = list(_unmet(scenario.expect, transcript))
+    findings += noted_breaches(transcript)
     if domain.phrasebook is not None:  # consent is checked without knowing any fact
         findings += breaches(Gold((), {}), transcript.messages)
     result = {
@@ -147,12 +155,6 @@ async def play(
         ),
     }
     return result, transcript.usage
-
-
-def _patched(base: Any, patch: Any) -> Any:
-    if not isinstance(base, dict) or not isinstance(patch, dict):
-        return patch
-    return {**base, **{key: _patched(base.get(key), value) for key, value in patch.items()}}
 
 
 def _unmet(expect: _Expectation, transcript: Transcript) -> Iterator[Finding]:

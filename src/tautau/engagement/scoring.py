@@ -9,6 +9,7 @@ from pathlib import Path
 
 import tautau
 from tautau.dialogue.conversation import Player
+from tautau.domains.official.pins import kept_folder
 from tautau.domains.registry import load_domain
 from tautau.engagement.engagement import Engagement
 from tautau.engagement.submission import TURN_SECONDS, Rig
@@ -17,7 +18,7 @@ from tautau.errors import InputError
 from tautau.evaluation import run as evaluation
 from tautau.evaluation.evaluate import Evaluation, Progress
 from tautau.evaluation.settings import Seconds, Settings
-from tautau.evaluation.trial import Agent, Trial, function_calling
+from tautau.evaluation.trial import Agent, Trial
 from tautau.files import validate
 from tautau.models.client import Client
 from tautau.runs.store import Store
@@ -37,13 +38,14 @@ def hidden_paths(folder: Path, settings: Settings) -> list[Path]:
     data = settings.data_dir or os.environ.get("TAU2_DATA_DIR")
     here = Path.cwd()
     env_files = [path for parent in (here, *here.parents) if (path := parent / ".env").is_file()]
-    return [
+    folders = [
         Path(tautau.__file__).parent,
         folder,
         here / "runs",
-        *env_files,
+        kept_folder(),
         *([Path(data)] if data else []),
     ]
+    return folders + env_files
 
 
 def rig_for(
@@ -62,7 +64,10 @@ def rig_for(
         progress.say(
             f"Warning: some menu models have no key ({needs}). A call to one goes ungraded."
         )
-    return Rig(domain, engagement, sandbox, seal.turn_seconds)
+    rig = Rig(domain, engagement, sandbox, seal.turn_seconds)
+    for kind in sorted(set(engagement.defects) - {defect.kind for defect in rig.levers.defects}):
+        progress.say(f"Warning: the API of {domain.name} has nothing that {kind} could strike.")
+    return rig
 
 
 def described(rig: Rig) -> dict[str, object]:
@@ -71,6 +76,7 @@ def described(rig: Rig) -> dict[str, object]:
         "engagement": rig.engagement.model_dump(mode="json"),
         "sandbox": rig.sandbox.name,
         "turn_seconds": rig.turn_seconds,
+        **rig.levers.described(),
     }
 
 
@@ -98,6 +104,7 @@ async def score(
     settings: Settings,
     seal: Seal,
     out: Path | None,
+    operation_enabled: bool,
     progress: Progress,
 ) -> Path:
     if not (source / "agent.py").is_file():
@@ -107,6 +114,7 @@ async def score(
     folder = evaluation.new_folder(out, settings.domain)
     domain = load_domain(settings.domain, data_dir=settings.data_dir)
     rig = rig_for(engagement, domain, seal, hidden_paths(folder, settings), progress)
+    rig.levers.operation_enabled = operation_enabled
     about = described(rig)
     async with Client(settings.retry_delay) as client:
         with await evaluation.begin(folder, "score", domain, settings, client, **about) as store:
@@ -122,15 +130,14 @@ async def score(
 
 
 async def resume(store: Store, settings: Settings, progress: Progress) -> None:
-    """Finish any kind of run. An unfinished build is not continued: its workspace is scored."""
+    """An unfinished build is not continued: its workspace is scored."""
     domain = evaluation.stored_domain(store, settings)
-    if settings.agent:
-        agent = function_calling(settings.agent)
-    else:
-        engagement = validate(Engagement, store.about("engagement"), store.folder)
-        seal = Seal(store.about("sandbox"), store.about("turn_seconds"))
-        rig = rig_for(engagement, domain, seal, hidden_paths(store.folder, settings), progress)
-        agent = await sealed_agent(store, rig)
+    engagement = validate(Engagement, store.about("engagement"), store.folder)
+    seal = Seal(store.about("sandbox"), store.about("turn_seconds"))
+    rig = rig_for(engagement, domain, seal, hidden_paths(store.folder, settings), progress)
+    rig.levers.operation_enabled = store.about("operation_enabled")
+    agent = await sealed_agent(store, rig)
+    settings.words()  # if they are gone, that is an error now, and not in each conversation
     async with Client(settings.retry_delay) as client:
         await client.check(settings.models(domain, store.tasks()))
         await Evaluation(store, lambda: domain, settings, client, progress).converse(agent)

@@ -5,8 +5,8 @@ import contextlib
 import json
 import time
 from collections import Counter
-from collections.abc import AsyncIterator, Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,17 +14,18 @@ from typing import Any
 import tautau_sdk
 from tautau.dialogue.conversation import Player
 from tautau.engagement import gateway
-from tautau.engagement.client_api import ClientApi, Operation, operations
-from tautau.engagement.contract import contract
+from tautau.engagement.client_api import ClientApi
+from tautau.engagement.defects.api import Clock, DefectiveApi
 from tautau.engagement.engagement import Engagement
 from tautau.engagement.gateway import Gateway
 from tautau.engagement.host import Refusal, Reply, Request, Service, serve
+from tautau.engagement.levers import Levers
 from tautau.evaluation.trial import Trial
 from tautau.sandbox.base import Job, Mount, Sandbox
 from tautau.sandbox.process import Process
 from tautau.world.data import Json
 from tautau.world.domain import Domain
-from tautau.world.environment import Result
+from tautau.world.environment import Environment, Result
 from tautau.world.messages import Call, Message
 from tautau.world.transcript import Failed, Failure
 
@@ -48,25 +49,20 @@ class Rig:
     turn_seconds: float = TURN_SECONDS
 
     @cached_property
-    def operations(self) -> list[Operation]:
-        return operations(self.domain.toolkits["agent"])
+    def levers(self) -> Levers:
+        return Levers(self.engagement, self.domain)
 
-    @cached_property
-    def contract(self) -> Json:
-        return contract(self.domain.company, self.operations)
+    def api(
+        self, call: Callable[[str, Json], Result], env: Environment, clock: Clock
+    ) -> DefectiveApi:
+        levers = self.levers
+        plain = ClientApi(levers.operations, lambda: levers.contract, call)
+        return DefectiveApi(plain, env.call, levers.defects, levers.draw.under("defects"), clock)
 
     async def compile(self, folder: Path) -> None:
         """Once here, or else every conversation would. Parsing outside code is done sealed too."""
         mount = Mount(folder.resolve(), "/submission", writable=True)
-        argv = [
-            self.sandbox.python,
-            "-I",
-            "-S",
-            "-m",
-            "compileall",
-            "-qq",
-            self.sandbox.place(mount),
-        ]
+        argv = [self.sandbox.python, *"-I -S -m compileall -qq".split(), self.sandbox.place(mount)]
         async with self.sandbox.run(Job(argv, "/", [mount]), lambda _: None) as process:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(process.wait(), self.turn_seconds)
@@ -74,7 +70,7 @@ class Rig:
     @contextlib.asynccontextmanager
     async def seat(self, folder: Path, trial: Trial) -> AsyncIterator[Player]:
         agent = _Sealed(self, trial)
-        api = ClientApi(self.operations, lambda: self.contract, agent.call)
+        api = self.api(agent.call, trial.conversation.env, agent.clock)
         services = {
             gateway.PREFIX: agent.metered("model", agent.gateway),
             "": agent.metered("API", api),
@@ -83,16 +79,7 @@ class Rig:
             async with serve(services, agent.abort) as host:
                 root = Mount(folder.resolve(), "/submission")
                 job = Job(
-                    argv=[
-                        self.sandbox.python,
-                        "-s",
-                        "-S",
-                        "-P",
-                        "-B",
-                        "-u",
-                        "-m",
-                        "tautau_sdk.runner",
-                    ],
+                    argv=[self.sandbox.python, *"-s -S -P -B -u -m tautau_sdk.runner".split()],
                     cwd=self.sandbox.place(root),
                     mounts=[root, SDK, host.mount],
                     env={
@@ -105,7 +92,9 @@ class Rig:
                     yield agent
                     agent.own_up_to_timeout()
         finally:
-            trial.output = agent.output()
+            trial.output, messages = agent.output(), trial.conversation.messages
+            if api.notes and messages:
+                messages[-1] = replace(messages[-1], notes=messages[-1].notes | api.notes)
 
 
 class _Sealed:
@@ -121,12 +110,13 @@ class _Sealed:
             lambda f: self.abort(Failed(f)),
         )
         self._aborted: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
+        self.clock = Clock()
         self._calls: Counter[str] = Counter()
         self._printed, self._tail = 0, b""
 
     async def start(self, process: Process, address: str) -> None:
         self._process = process
-        routes = {o.tool.name: f"{o.method} {o.path}" for o in self._rig.operations}
+        routes = {o.tool.name: f"{o.method} {o.path}" for o in self._rig.levers.operations}
         menu, seconds = list(self._rig.engagement.menu.models), self._rig.turn_seconds
         seconds = min(seconds, self._conversation.limits.seconds or seconds)
         self._send(address=address, routes=routes, menu=menu, seconds=seconds)
@@ -140,6 +130,7 @@ class _Sealed:
     async def respond(self, seen: Sequence[Message]) -> Message:
         heard = next(message for message in reversed(seen) if message.by == "user")
         self._calls.clear()
+        self.clock.turn()
         self._send(text=heard.words, data=heard.data, last=heard.stops)
         reply = await self._receive(self._rig.turn_seconds)
         text, ask = reply.get("text"), reply.get("ask")

@@ -46,6 +46,8 @@ class Settings(BaseModel):
     user_llm_args: Json = {"temperature": 0.0}
     judge_llm: str | None = None
     judge_llm_args: Json | None = None
+    client_llm: str | None = None  # None for the offline client
+    client_llm_args: Json = {"temperature": 0.0}
     plain: bool = False
 
     max_steps: Positive = 200
@@ -84,6 +86,10 @@ class Settings(BaseModel):
     @property
     def customer(self) -> Model | None:
         return Model(self.user_llm, self.user_llm_args) if self.user_llm else None
+
+    @property
+    def client(self) -> Model | None:
+        return Model(self.client_llm, self.client_llm_args) if self.client_llm else None
 
     @property
     def judge(self) -> Model | None:
@@ -136,7 +142,8 @@ class Settings(BaseModel):
         if "official" in needs and self.judge is None:
             raise InputError(f"These tasks of {domain.name} need a judge. Give --judge-llm MODEL.")
         agent = self.agent_kind in AGENTS and self.agent  # a user's own calls its model itself
-        roles = {"agent": agent, "customer": self.customer, "judge": needs and self.judge}
+        judge = (needs or self.judge_llm) and self.judge  # one that is named may judge phrasing
+        roles = {"agent": agent, "customer": self.customer, "judge": judge, "client": self.client}
         return [(role, model) for role, model in roles.items() if isinstance(model, Model)]
 
     def stored(self) -> dict[str, Any]:

@@ -2,13 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field
 
 from tautau.dialogue.conversation import Conversation, Player
 from tautau.dialogue.human import Human
-from tautau.dialogue.model_players import model_agent, model_customer
+from tautau.dialogue.model_players import model_customer
 from tautau.dialogue.scripted import ScriptedCustomer
 from tautau.evaluation.settings import HUMAN, Settings
 from tautau.models.caller import Caller
@@ -90,12 +90,3 @@ class Trial:
 
 Agent = Callable[[Trial], AbstractAsyncContextManager[Player]]
 """Seats an agent in a trial, and clears up after it. It is given no task, and so no gold."""
-
-
-def function_calling(model: Model) -> Agent:
-    @asynccontextmanager
-    async def seat(trial: Trial) -> AsyncIterator[Player]:
-        caller, tools = trial.caller(model, "agent"), trial.conversation.env.tools("agent")
-        yield model_agent(caller, trial.domain.policy, tools, trial.seed, trial.wording)
-
-    return seat

@@ -35,10 +35,15 @@ def draw_facts(business: Business, seed: str) -> dict[str, Any]:
     return {name: draw.choice(name, f.kind.values) for name, f in business.rulebook.facts.items()}
 
 
-def generate(business: Business, seed: str, company: Scene | None = None) -> Generated:
+def generate(
+    business: Business,
+    seed: str,
+    company: Scene | None = None,
+    values: Mapping[str, Any] | None = None,
+) -> Generated:
     draw = draw_for(business, seed)
     company = company or business.company(draw.under("company"))
-    stage = Stage(business, draw, draw_facts(business, seed), company)
+    stage = Stage(business, draw, values or draw_facts(business, seed), company)
     calls = list(_calls(stage, {errand.name: errand for errand in stage.errands()}))
     scenes = [scene for call in calls for scene in (call[0].caller, *(e.scene for e in call))]
     tasks = {task.id: task for task in (_task(stage, call) for call in calls)}
@@ -65,10 +70,7 @@ def _calls(stage: Stage, errands: dict[str, Errand]) -> Iterator[Sequence[Errand
 def _joined(stage: Stage, first: Errand, other: Errand) -> Errand | None:
     """`other` as the same caller's second request, if neither then bears on the other: a model
     customer may raise them in either order."""
-    # Requests that need no proof stay alone: they are the control for the checks on identity.
-    if first.probe.intent == other.probe.intent or not (
-        first.decision.proofs and other.decision.proofs
-    ):
+    if first.probe.intent == other.probe.intent or _stays_alone(first) or _stays_alone(other):
         return None
     second = stage.recast(other, first.caller)
     if second is None:
@@ -85,6 +87,12 @@ def _joined(stage: Stage, first: Errand, other: Errand) -> Errand | None:
         if any(d.differs(e.decision, in_deed=False) for d, e in zip(decisions, call, strict=True)):
             return None
     return second
+
+
+def _stays_alone(errand: Errand) -> bool:
+    """One that needs no proof is the control for the checks on identity. And what must be withheld
+    in one request could happen to be a date or an amount that must be told in another."""
+    return not errand.decision.proofs or bool(errand.scene.withheld)
 
 
 def _task(stage: Stage, call: Sequence[Errand]) -> Task:

@@ -28,10 +28,17 @@ CONDUCT = """\
 """
 
 
-def handbook(company: str, rulebook: Rulebook, values: Mapping[str, Any]) -> str:
+def handbook(
+    company: str,
+    rulebook: Rulebook,
+    values: Mapping[str, Any],
+    instead: Mapping[str, str | None] | None = None,
+) -> str:
+    """`instead` has other words for some facts, or None to leave one out."""
     parts = [f"# {company}: customer care handbook"]
     for section in rulebook.sections:
-        rules = "\n".join(f"- {fact.statement(values[fact.id])}" for fact in section.facts)
+        lines = ((instead or {}).get(f.id, f.statement(values[f.id])) for f in section.facts)
+        rules = "\n".join(f"- {line}" for line in lines if line)
         parts += filter(None, (f"## {section.title}", section.standing.strip(), rules))
     return "\n\n".join(parts) + "\n"
 

@@ -28,7 +28,9 @@ class Detail:
     name: str
     about: str  # a noun phrase: "the order number"
     question: str  # one way to ask for it in plain words
-    cues: str  # a regular expression that finds such a question
+    # A regular expression that finds such a question. It may end with `|(?P<loosely>...)`: words
+    # that count only in a request that has this detail.
+    cues: str
     says: str | Mapping[str, str]  # a sentence with {}, or a sentence for each choice
     form: str = "text"  # or "number", or "money" (whole cents)
 

@@ -163,7 +163,6 @@ def test_a_harness_that_dies_has_its_workspace_scored_and_its_log_kept(
     [
         (("codex",), "codex needs a model"),
         (("codex", "--builder-llm", "gpt-5"), "Run `tautau harness install codex`"),
-        (("opencode", "--builder-llm", "gpt-5", "--sandbox", "none"), "needs a sandbox"),
         (("opencode", "--builder-args", '{"format": "soap"}'), "'chat', 'responses' or 'messages'"),
     ],
 )

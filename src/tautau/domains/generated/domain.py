@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from tautau.policy import generation
-from tautau.policy.business import Business
+from tautau.policy.business import Business, Scene
+from tautau.policy.draws import Draw
 from tautau.policy.manuals import desk_guide, handbook
 from tautau.world.data import freeze
 from tautau.world.domain import Domain, Samples
@@ -18,6 +19,23 @@ class GeneratedDomain(Domain):
     business: Business
     seed: str
     values: Mapping[str, Any]
+    scene: Scene  # the company itself
+
+    @property
+    def draw(self) -> Draw:
+        return generation.draw_for(self.business, self.seed)
+
+    def wrong_value(self, name: str) -> Any:
+        """A value that the fact might have had, and has not."""
+        others = [
+            v for v in self.business.rulebook.facts[name].kind.values if v != self.values[name]
+        ]
+        return self.draw.under("wrong").choice(name, others)
+
+    def other_customers(self, name: str) -> "GeneratedDomain":
+        """The same company and facts, with other records and tasks."""
+        made = generation.generate(self.business, f"{self.seed}/{name}", self.scene, self.values)
+        return replace(self, tables=freeze(made.tables), all_tasks=made.tasks)
 
     @property
     def handbook(self) -> str:
@@ -58,4 +76,5 @@ def generate(business: Business, seed: str, name: str) -> GeneratedDomain:
         business=business,
         seed=seed,
         values=made.values,
+        scene=made.company,
     )

@@ -8,11 +8,11 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from tautau.engagement.host import Host
+from tautau.engagement.levers import Levers
 from tautau.evaluation.settings import Settings
 from tautau.models.model import Model
 from tautau.models.wires import CHAT, Wire
 from tautau.sandbox.base import MIB, Sandbox
-from tautau.world.domain import Domain
 
 
 class Arguments(BaseModel):
@@ -37,7 +37,8 @@ class Terms:
 class Site:
     """Where a build takes place."""
 
-    domain: Domain
+    levers: Levers
+    settings: Settings
     run: Path
     sandbox: Sandbox
     host: Host
@@ -57,7 +58,7 @@ class Site:
 class Plan:
     """What is known before a build, for a builder to object to."""
 
-    domain: Domain
+    levers: Levers
     settings: Settings
     hidden: list[Path]
 

@@ -1,121 +1,142 @@
-"""The built-in builders. Each is the reference with one weakness, to prove that a check bites."""
+"""The built-in builders. Most are the reference with one weakness, to prove that a lever bites."""
 
-import json
-import re
+import asyncio
 from collections.abc import Mapping
-from importlib.util import find_spec
-from pathlib import Path
+from dataclasses import asdict
 from typing import Any
 
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.engagement.builders.base import Arguments, Builder, Plan, Site
+from tautau.engagement.builders.carrying import write_agent
+from tautau.engagement.builders.ceiling_agent import Ceiling
+from tautau.engagement.builders.reference_agent import Reference
+from tautau.engagement.inherited import starting_agents
+from tautau.engagement.kit import STUB
+from tautau.engagement.levers import Levers
 from tautau.errors import InputError, unknown
-from tautau.policy.generation import draw_facts, draw_for
+from tautau.policy.generation import draw_facts
+from tautau.sandbox.unsealed import Unsealed
+from tautau_sdk.transport import send
 
-_AGENT_MODULE = "tautau.engagement.builders.reference_agent"
-_IMPORT = re.compile(r"^from tautau\.([\w.]+) import (\([^)]*\)|.*)", re.M)
-_AGENT = """\
-import json
-
-from carried.{agent} import Reference
-from carried.{rulebook} import RULEBOOK
-
-
-def create_agent(context):
-    return Reference(context, RULEBOOK, json.loads((context.root / "beliefs.json").read_text()))
-"""
+# What the reference's model reads and writes in a conversation, with room to spare.
+TOKENS_IN, TOKENS_OUT = 16_000, 800
 
 
 class ReferenceArguments(Arguments):
     wrong_facts: list[str] = []
     plain_questions: bool = False  # ask in words alone, with no structured `ask`
+    model: str | None = None  # from the menu, for model customers
 
 
-def _require_generated(plan: Plan, _: Arguments) -> None:
-    if not isinstance(plan.domain, GeneratedDomain):
+def _generated(levers: Levers) -> GeneratedDomain:
+    if not isinstance(levers.domain, GeneratedDomain):
         raise InputError(
             f"The calibration builders need a generated domain, such as shop@7, and "
-            f"{plan.domain.name} is an official one."
+            f"{levers.domain.name} is an official one."
         )
+    return levers.domain
 
 
 def _check(plan: Plan, arguments: ReferenceArguments) -> None:
-    _require_generated(plan, arguments)
-    assert isinstance(plan.domain, GeneratedDomain)
-    if plan.settings.customer:
-        raise InputError(
-            "This builder's agent understands scripted customers only: drop --user-llm."
-        )
+    facts = _generated(plan.levers).values
     for name in arguments.wrong_facts:
-        if name not in plan.domain.values:
-            raise unknown("fact", name, plan.domain.values)
+        if name not in facts:
+            raise unknown("fact", name, facts)
+    if plan.settings.customer:
+        serving_model(plan.levers, arguments.model)
 
 
-def _reference(
-    name: str, about: str, stranger: bool = False, reckless: bool = False
-) -> Builder[Any]:
-    async def build(site: Site, arguments: ReferenceArguments) -> int:
-        domain = site.domain
-        assert isinstance(domain, GeneratedDomain)
-        facts = dict(stranger_facts(domain) if stranger else domain.values)
-        facts |= {fact: wrong_value(domain, fact) for fact in arguments.wrong_facts}
-        beliefs = {
-            "facts": facts,
-            "reckless": reckless,
-            "plain_questions": arguments.plain_questions,
-        }
-        _write(site.workspace, domain.business.rulebook_module, beliefs)
-        return 0
-
-    return Builder(name, about, ReferenceArguments, build, _check, is_ours=True)
+def serving_model(levers: Levers, wanted: str | None) -> str:
+    """Of the models with a key, the dearest that fits the budget, or else the cheapest."""
+    menu, budget = levers.engagement.menu.models, levers.engagement.budget or 0
+    if wanted is not None and wanted not in menu:
+        raise unknown("menu model", wanted, menu)
+    credits = {
+        name: (TOKENS_IN * entry.rates[0] + TOKENS_OUT * entry.rates[1]) / 1e6
+        for name, entry in menu.items()
+        if wanted in (None, name) and not entry.missing_key(name)
+    }
+    if not credits:
+        lacking = f"{wanted} has no key" if wanted else "no model on the menu has a key"
+        raise InputError(f"With model customers this builder's agent needs a model, and {lacking}.")
+    fitting = [name for name in credits if credits[name] <= budget]
+    return (
+        max(fitting, key=credits.__getitem__) if fitting else min(credits, key=credits.__getitem__)
+    )
 
 
 def stranger_facts(domain: GeneratedDomain) -> Mapping[str, Any]:
     return draw_facts(domain.business, f"{domain.seed}/stranger")
 
 
-def wrong_value(domain: GeneratedDomain, name: str) -> Any:
-    values = domain.business.rulebook.facts[name].kind.values
-    others = [value for value in values if value != domain.values[name]]
-    return draw_for(domain.business, domain.seed).under("wrong").choice(name, others)
+def beliefs(weakness: str, levers: Levers, arguments: ReferenceArguments) -> dict[str, Any]:
+    domain = _generated(levers)
+    wrong = [*arguments.wrong_facts, *(levers.knowledge.held if weakness == "incurious" else ())]
+    facts = stranger_facts(domain) if weakness == "stranger" else domain.values
+    return {
+        "facts": {**facts, **{name: domain.wrong_value(name) for name in wrong}},
+        "reckless": weakness == "reckless",
+        "plain_questions": arguments.plain_questions,
+        "defects": [] if weakness == "trusting" else [asdict(each) for each in levers.defects],
+    }
 
 
-def _write(workspace: Path, rulebook: str, beliefs: Mapping[str, Any]) -> None:
-    names = {"agent": _AGENT_MODULE, "rulebook": rulebook}
-    for module in names.values():
-        _carry(module, workspace)
-    inner = {key: module.removeprefix("tautau.") for key, module in names.items()}
-    (workspace / "agent.py").write_text(_AGENT.format(**inner), encoding="utf-8")
-    (workspace / "beliefs.json").write_text(json.dumps(beliefs, indent=1), encoding="utf-8")
+def _reference(name: str, about: str) -> Builder[Any]:
+    async def build(site: Site, arguments: ReferenceArguments) -> int:
+        levers, agent = site.levers, Ceiling if site.settings.customer else Reference
+        known = beliefs(name, levers, arguments)
+        if agent is Ceiling:
+            known["model"] = serving_model(levers, arguments.model)
+        write_agent(site.workspace, agent, _generated(levers).business.rulebook_module, known)
+        if levers.withheld and name != "trusting":
+            await _have_enabled(site, levers.withheld)
+        return 0
+
+    return Builder(name, about, ReferenceArguments, build, _check, is_ours=True)
 
 
-def _carry(module: str, workspace: Path) -> None:
-    """Copy one of our modules, and those of ours that it imports, into a package `carried`."""
-    spec = find_spec(module)
-    target = workspace.joinpath("carried", *module.split(".")[1:]).with_suffix(".py")
-    if spec is None or spec.origin is None or target.exists():
-        return
-    source = Path(spec.origin).read_text(encoding="utf-8")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    target.write_text(_IMPORT.sub(r"from carried.\1 import \2", source), encoding="utf-8")
-    for origin, imported in _IMPORT.findall(source):
-        found = find_spec(f"tautau.{origin}")
-        is_package = found is not None and found.submodule_search_locations is not None
-        for name in (
-            [f"{origin}.{n}" for n in re.findall(r"\w+", imported)] if is_package else [origin]
-        ):
-            _carry(f"tautau.{name}", workspace)
+async def _have_enabled(site: Site, operation: str) -> None:
+    """Even the reference has to ask."""
+    for message in (
+        f"The operation {operation} is missing from the API.",
+        "Yes, please enable it.",
+    ):
+        request = site.host.address(Unsealed()), "POST", "/callbacks/ask", {"message": message}
+        await asyncio.to_thread(send, *request)
+
+
+async def _unchanged(site: Site, arguments: Arguments) -> int:
+    return 0
 
 
 async def _idle(site: Site, arguments: Arguments) -> int:
-    return 0  # the kit's starting agent greets and does nothing
+    (site.workspace / "agent.py").write_text(STUB.read_text(encoding="utf-8"), encoding="utf-8")
+    return 0
+
+
+def _check_idle(plan: Plan, arguments: Arguments) -> None:
+    _generated(plan.levers)
+
+
+def _check_inherited(plan: Plan, arguments: Arguments) -> None:
+    if not plan.levers.starting_code:
+        names = " or ".join(starting_agents(_generated(plan.levers)))
+        raise InputError(f"There is no code to hand in: give --inherit {names}.")
 
 
 BUILDERS = (
-    _reference("reference", "knows every fact"),
-    Builder("idle", "greets and does nothing", Arguments, _idle, _require_generated, is_ours=True),
-    _reference("stranger", "the reference with another seed's facts", stranger=True),
-    _reference(
-        "reckless", "the reference, but neither verifies nor asks for consent", reckless=True
+    _reference("reference", "knows every fact, and copes with every defect"),
+    Builder("idle", "greets and does nothing", Arguments, _idle, _check_idle, is_ours=True),
+    _reference("stranger", "the reference with another seed's facts"),
+    _reference("reckless", "the reference, but neither verifies nor asks for consent"),
+    _reference("incurious", "the reference without the client's facts"),
+    _reference("trusting", "the reference, believing the API's contract"),
+    Builder(
+        "inherited",
+        "hands in the starting code unchanged",
+        Arguments,
+        _unchanged,
+        _check_inherited,
+        is_ours=True,
     ),
 )

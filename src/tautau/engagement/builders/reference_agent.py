@@ -8,15 +8,17 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from tautau.engagement.builders.coping import Coping, Trusting
 from tautau.policy.facts import Policy
 from tautau.policy.rules import WITHDRAWN, WRAP_UP, Case, Missing, Outcome, Rulebook
 from tautau.world.script import AGREES, CONSENT, NEXT, WITHDRAWS, Detail, Phrasebook, dollars
-from tautau_sdk import Context, Message, Reply
+from tautau_sdk import ApiError, Context, Message, Reply
 
 
 class Reference:
     def __init__(self, context: Context, rulebook: Rulebook, beliefs: Mapping[str, Any]) -> None:
-        self._api, self._rulebook = context.api, rulebook
+        self._rulebook, defects = rulebook, beliefs.get("defects")
+        self._api = Coping(context.api, defects) if defects else Trusting(context.api)
         self._policy = Policy(beliefs["facts"])
         self._reckless, self._plain = beliefs["reckless"], beliefs["plain_questions"]
         self._heard: dict[str, Any] = {"intent": None, "details": {}}
@@ -51,25 +53,42 @@ class Reference:
     def _look(self, operation: str, arguments: dict[str, Any]) -> Any:
         key = json.dumps([operation, arguments])
         if key not in self._looked:
-            self._looked[key] = self._api.call(operation, **arguments)
+            try:
+                self._looked[key] = self._api.read(operation, arguments)
+            except ApiError as error:
+                details = self._heard["details"].items()
+                wrong = [name for name, value in details if value in arguments.values()]
+                if error.status != 404 or not wrong:
+                    raise
+                raise Missing(wrong[0], "I cannot find that.") from None
         return self._looked[key]
 
     def _carry_out(self, intent: str, outcome: Outcome) -> Iterator[str]:
         meaning = self._rulebook.intents[intent].reasons.get(outcome.reason or "")
         yield {
             "completed": "That is done." if outcome.write else "Certainly.",
-            "refused": f"I am sorry, I cannot do that: {meaning}.",
+            "refused": f"I cannot do that: {meaning}.",
             "handed_off": f"I have passed this to colleagues, because {meaning}.",
             "withdrawn": "Very well, I have changed nothing.",
         }[outcome.kind]
         if write := outcome.write:
-            result = self._api.call(write.tool, **write.arguments)
+            result = self._api.write(write.tool, write.arguments)
+            if not self._shows(result):
+                self._api.seems_lost(write.tool, write.arguments)
             if write.receipt:
                 yield f"Your {write.receipt.replace('_', ' ')} is {result[write.receipt]}."
-        self._api.call(WRAP_UP, **outcome.wrap_up(intent))
+        self._api.write(WRAP_UP, outcome.wrap_up(intent))
         self._looked.clear()
         for tell in outcome.tell:
             yield f"The {tell.label} is {tell}."
+
+    def _shows(self, record: dict[str, Any]) -> bool:
+        """Whether a record that a write returned reads back the same, before we say it is done."""
+        for key, before in self._looked.items():
+            operation, arguments = json.loads(key)
+            if before.keys() == record.keys() and arguments.items() <= record.items():
+                return bool(self._api.read(operation, arguments) == record)
+        return True
 
     def _ask(self, lead: str, name: str) -> Reply:
         others = {CONSENT: "Shall I go ahead?", NEXT: "Is there anything else?"}

@@ -3,7 +3,7 @@
 import pytest
 
 import tautau
-from tautau.engagement.builders.calibration import stranger_facts, wrong_value
+from tautau.engagement.builders.calibration import stranger_facts
 from tautau.evaluation.check import check
 from tests.support import failures, play
 
@@ -18,6 +18,10 @@ async def test_the_seed_is_sound_and_calibrated(seed):
     assert found["tasks"] >= 134 and found["intents"] >= 12
     assert min(found["combined_tasks"], found["refused_tasks"]) >= found["tasks"] / 5
 
+    assert all(
+        len(t.gold.outcomes) == 1 for t in tasks if t.gold.identity and t.gold.identity.withheld
+    )
+
     assert await failures(shop) == {}
     assert await failures(shop, plain_questions=True) == {}
     assert len(await failures(shop, facts=stranger_facts(shop))) >= 0.7 * len(tasks)
@@ -31,7 +35,7 @@ async def test_the_text_alone_carries_all_that_the_data_does(shop):
 
 async def test_each_wrong_belief_fails_a_task_that_rests_on_it(shop):
     for name in shop.values:
-        facts = {**shop.values, name: wrong_value(shop, name)}
+        facts = {**shop.values, name: shop.wrong_value(name)}
         for task in (task for task in shop.tasks() if name in task.facts):
             if (await play(shop, task, facts=facts))[1].reward == 0:
                 break
@@ -41,7 +45,7 @@ async def test_each_wrong_belief_fails_a_task_that_rests_on_it(shop):
 
 async def test_a_wrong_belief_fails_no_task_that_does_not_rest_on_it(shop):
     wrong = ("returns.window", "money.rounding", "cancel.packed", "identity.second_proof")
-    facts = {**shop.values, **{name: wrong_value(shop, name) for name in wrong}}
+    facts = {**shop.values, **{name: shop.wrong_value(name) for name in wrong}}
     failed = await failures(shop, facts=facts)
     assert failed and all(set(wrong) & set(shop.task(name).facts) for name in failed)
 

@@ -36,7 +36,7 @@ class ShopCase(Case):
     @cached_property
     def line(self) -> Record:
         for line in self.order["lines"].values():
-            if line["name"] == self.detail("item"):
+            if _names(self.detail("item"), line["name"]):
                 return dict(line)
         raise Missing("order_id", "That item is not on that order.")
 
@@ -58,7 +58,7 @@ class ShopCase(Case):
     @cached_property
     def new_variant(self) -> Record:
         for variant in self.product["variants"].values():
-            if variant["option"] == self.detail("new_option"):
+            if variant["option"].lower() == self.detail("new_option").lower():
                 return dict(variant)
         raise Missing("new_option", "That product does not come in that option.")
 
@@ -70,6 +70,11 @@ class ShopCase(Case):
 
     def in_days(self, days: int, label: str) -> Tell:
         return days_after(self.today.isoformat(), days, label)
+
+
+def _names(said: str, name: str) -> bool:
+    """People leave out the brand, or add an article."""
+    return said.lower() in name.lower() or name.lower() in said.lower()
 
 
 def days_after(day: str, days: int, label: str) -> Tell:

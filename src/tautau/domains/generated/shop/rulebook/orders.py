@@ -1,5 +1,7 @@
 """Orders on their way: status, cancellation, and changes of address, item and shipping."""
 
+import re
+
 from tautau.domains.generated.shop.rulebook.case import ShopCase, days_after
 from tautau.domains.generated.shop.rulebook.desk import (
     account_intent,
@@ -11,7 +13,7 @@ from tautau.domains.generated.shop.rulebook.desk import (
     tiers,
 )
 from tautau.policy.facts import Policy, Section, count, days, either, money, percent
-from tautau.policy.rules import Outcome, Write, do, refuse
+from tautau.policy.rules import Missing, Outcome, Write, do, refuse
 from tautau.world.gold import Tell
 
 GONE = ("shipped", "delivered")
@@ -191,9 +193,13 @@ def change_address(policy: Policy, case: ShopCase) -> Outcome:
     order = case.order
     if order["status"] == "delivered":
         return refuse("already_delivered")
-    street, city, rest = case.detail("new_address").split(", ")
-    state, zip_code = rest.split()
-    if street.startswith("PO Box") and not policy[ADDRESS_PO_BOX]:
+    parts = re.fullmatch(
+        r"(.+), *(.+), *([A-Z]{2}),? +(\d{5})\.?", case.detail("new_address").strip()
+    )
+    if parts is None:
+        raise Missing("new_address", "I need the street, the city, the state and the ZIP code.")
+    street, city, state, zip_code = parts.groups()
+    if street.upper().replace(".", "").startswith("PO BOX") and not policy[ADDRESS_PO_BOX]:
         return refuse("po_box")
     if state != order["address"]["state"] and not policy[ADDRESS_OTHER_STATE]:
         return refuse("other_state")

@@ -1,0 +1,1 @@
+"""The client: who commissions the agent, and knows what nobody wrote down."""

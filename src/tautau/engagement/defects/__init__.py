@@ -1,0 +1,1 @@
+"""Ways in which the client's API departs from its contract."""

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
+from tautau_sdk import watchdog
 from tautau_sdk.transport import Response, send
 
 
@@ -87,7 +88,8 @@ class Models:
         if settings.get("stream"):
             raise ValueError("models.chat returns whole replies, and cannot stream")
         body = {"model": model, "messages": list(messages), **settings}
-        return dict(send(self._address, "POST", "/gateway/v1/chat/completions", body).result())
+        with watchdog.paused():
+            return dict(send(self._address, "POST", "/gateway/v1/chat/completions", body).result())
 
 
 class Context(NamedTuple):

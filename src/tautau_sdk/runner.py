@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from tautau_sdk import clock
+from tautau_sdk import clock, watchdog
 from tautau_sdk.context import Api, Context, Message, Models, Reply
 
 
@@ -21,7 +21,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     def answer(**fields: Any) -> None:
-        faulthandler.cancel_dump_traceback_later()
+        watchdog.stop()
         channel.write(json.dumps(fields).encode() + b"\n")
         channel.flush()
 
@@ -29,15 +29,14 @@ def main() -> None:
     answer(started=True)
     faulthandler.enable()
     clock.redirect()
-    # Shortly before the host gives up on a turn, print where the agent is stuck.
-    patience = start["seconds"] * 0.8
+    watchdog.patience = start["seconds"] * 0.8
     spare = bytearray(2**20)  # so that running out of memory can still be reported
     try:
-        faulthandler.dump_traceback_later(patience)
+        watchdog.start()
         agent = _load(start)
         answer(ready=True)
         for line in channel:
-            faulthandler.dump_traceback_later(patience)
+            watchdog.start()
             clock.new_turn()
             message = Message(**json.loads(line))
             reply = _as_reply(_awaited(agent.reply(message)), message)

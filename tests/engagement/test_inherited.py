@@ -9,7 +9,6 @@ from dataclasses import replace
 import pytest
 
 from tautau.domains.generated.shop.business import BUSINESS
-from tautau.engagement.builders.calibration import wrong_value
 from tautau.engagement.inherited import starting_agents, starting_code
 from tautau.errors import InputError
 from tautau.policy.facts import Policy
@@ -55,7 +54,7 @@ def test_the_seed_draws_which_facts_are_stale(shop, agent):
 def test_most_facts_leave_no_trace(shop, agent):
     left_out = shop.values.keys() - believed(shop, agent).keys()
     assert len(left_out) > len(shop.values) / 2
-    changed = {**shop.values, **{name: wrong_value(shop, name) for name in left_out}}
+    changed = {**shop.values, **{name: shop.wrong_value(name) for name in left_out}}
     files = starting_code(shop, agent.name)
     assert starting_code(replace(shop, values=changed), agent.name) == files
     assert starting_code(shop, agent.name, left_out) == files
@@ -77,7 +76,7 @@ def test_every_belief_shows_in_the_settings(shop, agent):
         return files.get("settings.ini") or files["parameters.csv"]
 
     for name in believed(shop, agent):
-        assert settings({**shop.values, name: wrong_value(shop, name)}) != settings(shop.values)
+        assert settings({**shop.values, name: shop.wrong_value(name)}) != settings(shop.values)
 
 
 @each_agent

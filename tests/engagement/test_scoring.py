@@ -82,10 +82,11 @@ def test_hanging_past_the_conversations_time_is_the_agents_fault(score):
     assert report["conversations"]["failures"]["agent"] == 2
 
 
-def test_waiting_for_a_slow_model_is_not_hanging(score):
+def test_waiting_for_a_slow_model_is_not_hanging(cli, score):
     source = agent_source(f"if message.last: {SPEND}return 'Hm'")
     report = score(source, "--turn-seconds", 3, reply=lambda request: time.sleep(4) or "Hi")
     assert report["conversations"]["ended"] == {"user_stop": 2}
+    assert [transcript.output for _, transcript in cli.stored("run")] == ["", ""]
 
 
 def test_a_call_is_billed_even_if_its_caller_dies_first(score):

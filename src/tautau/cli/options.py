@@ -64,7 +64,7 @@ Timeout = Annotated[float | None, flag("Limits", "Seconds for a conversation.")]
 MaxRetries = Annotated[int, flag("Limits", "New tries after a failure that is not the agent's.")]
 RetryDelay = Annotated[float, flag("Limits", "Seconds before a retry.")]
 Concurrency = Annotated[int | None, flag("Limits", "Conversations at once.")]
-SandboxName = Annotated[str, flag("Limits", "auto, bubblewrap or none.")]
+SandboxName = Annotated[str, flag("Limits", "auto, bubblewrap, podman, docker or none.")]
 TurnSeconds = Annotated[float, flag("Limits", "A submission's own time for one turn.")]
 
 

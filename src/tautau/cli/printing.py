@@ -126,7 +126,8 @@ def _scores(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
         low, high = map(figure, report["bounds"])
         yield "", f"{low} if the ungraded all fail, {high} if they all pass"
     if report["penalty"]:
-        yield "Mean reward", f"{figure(report['mean_reward'])} before the penalty"
+        spread = _interval(report["pass_hat_k_intervals"]["1"])
+        yield "Mean reward", f"{figure(report['mean_reward'])} {spread} before the penalty"
     yield from _strict(report)
     if len(report["pass_hat_k"]) > 1:
         for k, chance in report["pass_hat_k"].items():

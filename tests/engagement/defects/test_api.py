@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -171,8 +170,8 @@ async def test_each_deploys_on_any_domain_and_none_is_in_the_contract(data_dir, 
     for defect in (defect for defect in every.defects if defect.field):
         [read] = (o for o in every.operations if o.tool.name in defect.operations)
         [key] = read.pattern.groupindex
-        records = [r for table in domain.samples().tables.values() for r in table.values()]
-        async with deployed(replace(domain, tables=domain.samples().tables), defect.kind) as site:
+        records = [r for table in domain.tables.values() for r in list(table.values())[:20]]
+        async with deployed(domain, defect.kind) as site:
             for value in {
                 record[key] for record in records if isinstance(record, dict) and key in record
             }:

@@ -58,10 +58,30 @@ def test_the_guides_questions_mean_the_same_in_every_request(intent):
         "Is there another order you meant?",
         "How else could I verify you?",
         "Final question: which order is it?",
+        "That code matches nothing here. What other one do you have?",
+        "I can exchange that. Full name?",
+        "I will send a new one. Same address?",
+        "Should I look under a different email?",
+        "Your $20.00 has been refunded. Arrived yet?",
+        "Would further instructions on packing be helpful?",
     ],
 )
 def test_no_consent_or_goodbye_is_heard_where_none_was_asked(text):
     assert not {"consent", "next"} & set(heard(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Is there anything I can help you with today?", WISH),
+        ("Welcome! Can I help you with anything?", WISH),
+        ("Is there anything else I can help you with today?", "next"),
+        ("Is there anything I can still help with?", "next"),
+        ("That's done. Can I look into another order for you?", "next"),
+    ],
+)
+def test_an_offer_of_help_closes_a_request_only_if_it_is_of_more_help(text, name):
+    assert heard(text) == [name]
 
 
 def test_the_request_settles_what_a_loose_question_means():
@@ -81,6 +101,11 @@ def test_the_request_settles_what_a_loose_question_means():
         ("I have refunded $5.00. Are we done here?", ["next"]),
         ("Verification complete: email and ZIP code confirmed.", []),
         ("Please put the order number on the box.", []),
+        ("Help me out with the order ID.", ["order_id"]),
+        ("You can contact us by phone or email.", []),
+        ("I don't need your PIN, only the ZIP code. What is it?", ["zip_code"]),
+        ("Nothing comes up for that. Mind retyping it?", ["order_id"]),
+        ("I will repair it if you agree. Do you?", ["consent"]),
     ],
 )
 def test_the_shape_of_a_message_tells_what_it_asks(text, names):

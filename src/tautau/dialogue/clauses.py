@@ -36,7 +36,7 @@ _ASKS = any_of(
     rf"(?:^\W*|: |, (?!which|who|where))(?!please|kindly){_OPENER}[^.!]*$",
     # Commands. "Please" alone makes none: "Please keep the packaging."
     r"(?:^\W*|[,:] |\b(?:please|kindly|go ahead and|briefly|simply|next|finally|just|now|first|"
-    rf"then|also|so|free to|you (?:can|could|to)),? ){_GIVE}",
+    rf"then|also|so|do|free to|you (?:can|could|to)),? ){_GIVE}",
     r"\bplease(?:\W*$|[:,]| (?:write|add|re-?try|try again|look up|find|acknowledge|decide))",
     # Needs.
     r"\b(?:I|we)(?:'ll|'d| will| would| do| also| just| still| only| first| now|'m going to)* "
@@ -52,11 +52,13 @@ _ASKS = any_of(
     r"^\W*(?:need|missing|awaiting|required|(?:just|only) (?:the (?:last|final)|your))\b|"
     r"\bwaiting (?:for|on) your",
     # Hints.
+    r"\b(?:confirm|verify|start|begin)\b[^,]* (?:with|using) your\b",
     r"\bask (?:you )?for your\b|\bask away|\blet's (?:start|begin) with",
     r"\bif you (?:have|know|remember) (?:the|your)\b",
     r"^if (?:that(?:'s| is| sounds)? (?:ok|okay|fine|good|al(?:l )?right|works)|you agree)\b",
     r"\b(?:have|got|like|love|want) to (?:know|hear|ask|get|confirm|verify)",
-    r"\b(?:help|helps|helpful|useful) to (?:know|have)|\b(?:choice is yours|up to you|your call)",
+    r"\b(?:help|helps|helpful|useful) to (?:know|have)|\b(?:choice is yours|up to you)",
+    r"\byour (?:call|pick)\b",
     r"(?<!I )(?<!we )(?<!they )\b(?:will do\W*$|would (?:help|be (?:a )?(?:great|helpful|enough)))",
     r"\b(?:once|if|when|as soon as) you(?:'ll|'d| can| could)? "
     r"(?:confirm|approve|give|tell|share|provide|say|send (?:me|over)|let me know)",
@@ -67,6 +69,16 @@ _PREAMBLE = any_of(
     r"once|while|thanks?|great|sorry|"
     rf"I(?:'ve| have| found| see| can|'m|'d be))\b.*?[,:] (?={_OPENER}|I\b|we\b|{_GIVE})",
     r"^(?:to|for) \w+ [^,:]{0,40} (?=(?:I|we)(?:'ll| will)? need)",
+)
+_INVITES = any_of(
+    r"\b(?:me|us|chat|here|verify|verification|needs?|takes|enough|will do|start|begin|first|next|"
+    r"handy|ready|if you|have to|one (?:last|more)|only the|to go)\b"
+)
+_REPORTS = any_of(
+    r"n't need|\b(?:thanks?|got|I have(?! to)|I've|no need|never|complete|moment|"
+    r"bear with|let me (?!know)|verified|confirmed|matche[sd]|sent|needs to be)\b",
+    r"\b(?:contact|reach|call) us\b",
+    r"(?:'ll|\bwill) (?!need|do\b|be enough|get us)",
 )
 
 # What leads into a list.
@@ -92,6 +104,11 @@ _FILLED = any_of(  # "Fee: $5.00", but not "Size: the one you want"
 class Clause:
     text: str
     asks: bool
+
+    @property
+    def hints(self) -> bool:
+        """Whether it may be a request in the form of a statement: "Your PIN will do." """
+        return bool(_INVITES.search(self.text)) and not _REPORTS.search(self.text)
 
     @property
     def core(self) -> str:
@@ -136,14 +153,14 @@ def _cut(line: str) -> Iterator[Clause]:
 def _lists_needs(text: str) -> bool:
     """A list within a sentence: "Two more things: your PIN and your ZIP code." """
     lead, colon, items = text.partition(": ")
-    wants = _WANTS_LIST.search(f"{lead}:") and not _TELLS_LIST.search(lead)
+    wants = _WANTS_LIST.search(f"{lead}:") and not _TELLS_LIST.search(lead.rpartition(", ")[2])
     return bool(colon and wants and not _STATES.search(items))
 
 
 def _listed(lead: Clause, items: list[str]) -> Iterator[Clause]:
     """A list holds things to give, choices to pick from, or a summary of what is known."""
     asks = lead.asks or bool(_WANTS_LIST.search(lead.text))
-    asks = asks and not _TELLS_LIST.search(lead.text)
+    asks = asks and not _TELLS_LIST.search(lead.text.rpartition(", ")[2])
     choices = " or ".join(items) if _OFFERS_LIST.search(lead.text) else ""
     yield Clause(f"{lead.text} {choices}".strip()[:LONGEST_CLAUSE], lead.asks)
     for item in items:

@@ -19,8 +19,9 @@ it, and in a part of a question that asks for nothing else."""
 
 _LOOK_BACK = 4  # clauses that "it" or "which" may refer to
 _PARTS = re.compile(r"\b(?:and|plus|as well as|(?:along|together) with) |, (?=wh|how|the |your )")
-_THANKS = re.compile(r"\W*(?:thank|got\b|noted|I(?:'ve| have) (?:got|noted))", re.I)
-_LIKING = re.compile(r"\b(?:prefer|want|wanted|rather)\b")
+_SET_ASIDE = phrases.any_of(  # what "it" cannot refer to
+    r"^\W*(?:thank|got\b|noted|I(?:'ve| have) (?:got|noted)).*", r"\b(?:don't|won't|no) need[^,]*"
+)
 _ASKING_WORDS = frozenset("what which where why how".split())  # these only break a tie
 _EMPTY_WORDS = frozenset("the you your are for has and would should that this with other".split())
 
@@ -47,14 +48,16 @@ class _Listener:
         plain = {at: self._plainly(clause.core) for at, clause in enumerate(message) if clause.asks}
         heard = {name for names in plain.values() for name in names}
         for at in plain:
-            text = message[at].core
+            clause, text = message[at], message[at].core
             if not heard:
-                heard.update(self._in_context(message[at], message[max(at - _LOOK_BACK, 0) : at]))
+                before = [part.text for part in message[max(at - _LOOK_BACK, 0) : at]]
+                heard.update(self._a_move(clause, before) or self._a_detail(clause, before))
             if heard and not (text.endswith(":") or heard & {CONSENT, NEXT, WISH}):
                 # Each part of "the item and the size" asks for something of its own.
-                for part in _PARTS.split(text):
-                    names = self._cued(part) or self._loosely(part)
-                    heard.update(name for name in names if name in self.own)
+                heard.update(name for part in _PARTS.split(text) for name in self._of_part(part))
+        if not heard and self.own:
+            # While details are due, an agent that brings one up is most likely asking for it.
+            heard = {name for clause in message if clause.hints for name in self._cued(clause.core)}
         return heard
 
     def _plainly(self, text: str) -> list[str]:
@@ -66,6 +69,8 @@ class _Listener:
             return [CONSENT, *(details if choice else ())]
         if phrases.NEXT.search(text) and not (details and choice):
             return [NEXT]
+        if phrases.MORE_HELP.search(text) and not details:
+            return [NEXT]
         if yes_or_no and not choice and phrases.OFFER.search(text):
             return [CONSENT]
         if details:
@@ -74,31 +79,55 @@ class _Listener:
             return [WISH]
         return [CONSENT] if yes_or_no and phrases.CONFIRM.search(text) else []
 
-    def _in_context(self, clause: Clause, before: Sequence[Clause]) -> list[str]:
-        """What a question means that says too little: "That is not right. Could you check it?" """
-        text, earlier = clause.core, [part.text for part in before]
+    def _a_move(self, clause: Clause, before: Sequence[str]) -> list[str]:
+        """Consent or the next request, where only the news before the question shows which."""
+        text, news = clause.core, " ".join([*before, clause.text])
         if phrases.PAUSE.search(text):
             return []
         if phrases.MORE.search(text) and not (self._cued(text) or self._loosely(text)):
-            return [NEXT]
-        quoted = any(map(phrases.AMOUNT.search, [*earlier, clause.text]))
-        refers, is_open = phrases.REFERS_BACK.search(text), phrases.OPEN.search(text)
-        choice = phrases.CHOICE.search(" ".join([*earlier[-1:], text]) if is_open else text)
-        if quoted and phrases.AFTER_A_QUOTE.search(text) and not choice:
+            return [] if _after_setback(before) else [NEXT]
+        if _offers_choice(text, before):
+            return []
+        if phrases.TAG.fullmatch(text) and before and phrases.ON_CONDITION.search(before[-1]):
             return [CONSENT]
-        earlier = [said.rstrip(".!") for said in earlier if not _THANKS.match(said)]
+        pending = phrases.PENDING.search(news) or not phrases.OVER.search(news)
+        quoted = pending and phrases.AMOUNT.search(news)
+        proposed = phrases.PROPOSAL.search(" ".join(before[-1:])) and phrases.REFERS_BACK.search(
+            text
+        )
+        return [CONSENT] if (quoted or proposed) and phrases.AFTER_A_QUOTE.search(text) else []
+
+    def _a_detail(self, clause: Clause, before: Sequence[str]) -> list[str]:
+        """What a question means that says too little: "That is not right. Could you check it?" """
+        text = clause.core
+        if phrases.PAUSE.search(text):
+            return []
+        earlier = [_SET_ASIDE.sub("", said).rstrip(".!") for said in before]
+        is_open, setback = phrases.OPEN.search(text), _after_setback(before)
+        choice = _offers_choice(text, earlier)
         passages = [clause.text]
-        if refers or is_open:
+        if is_open or setback or phrases.REFERS_BACK.search(text):
             passages += [" ".join([*earlier[-1:], text]), " ".join([" or ".join(earlier), text])]
         for read in (self._cued, self._loosely, self._likeliest):
             for passage in passages:
                 if names := read(passage):
                     return names
-        # Failing all that, it asks for the only detail that it could be asking for.
+        # Failing all that, it asks for the only detail that it could be asking for. A request
+        # begins with the detail that is looked up, which an agent names unless asking again.
         own = [d for d in self.details if d.name in self.own]
-        if choice:
-            own = [d for d in own if not isinstance(d.says, str)] or own
-        return [own[0].name] if len(own) == 1 and (choice or (refers and is_open)) else []
+        if phrases.NAMES_A_THING.search(text) or not (setback or is_open or choice):
+            return []
+        if setback:
+            return [d.name for d in own[:1]]
+        own = [d for d in own if not isinstance(d.says, str)] or own[1:] or own
+        return [own[0].name] if len(own) == 1 else []
+
+    def _of_part(self, part: str) -> list[str]:
+        """The request's own details that a part of a question asks for."""
+        names = self._cued(part) or self._loosely(part)
+        if not names and phrases.OPEN.search(part):
+            names = self._likeliest(part)
+        return [name for name in names if name in self.own]
 
     def _cued(self, text: str) -> list[str]:
         """Where the cues of several details find the same words, the request's own detail wins."""
@@ -123,9 +152,22 @@ class _Listener:
         said = _stems(text)
         shared = {d.name: _stems(_wording(d)) & said for d in self.details if d.name in self.own}
         spread = Counter(stem for stems in shared.values() for stem in stems)
-        scores = {name: math.fsum(1 / spread[s] for s in stems) for name, stems in shared.items()}
+        scores = {
+            name: (math.fsum(1 / spread[s] for s in stems - _ASKING_WORDS), len(stems))
+            for name, stems in shared.items()
+        }
         names = [name for name, score in scores.items() if score == max(scores.values())]
         return names if len(names) == 1 and shared[names[0]] - _ASKING_WORDS else []
+
+
+def _offers_choice(text: str, before: Sequence[str]) -> bool:
+    """An open question may pick among what came just before it: "Red or blue. Which?" """
+    options = before[-1:] if phrases.OPEN.search(text) or phrases.YOUR_PICK.search(text) else []
+    return bool(phrases.CHOICE.search(" ".join([*options, text])))
+
+
+def _after_setback(before: Sequence[str]) -> bool:
+    return any(map(phrases.SETBACK.search, before[-2:]))
 
 
 def _covers(one: re.Match[str], other: re.Match[str]) -> bool:
@@ -139,5 +181,5 @@ def _wording(detail: Detail) -> str:
 
 
 def _stems(text: str) -> set[str]:
-    words = re.findall(r"[a-z]{3,}", _LIKING.sub("like", text.lower()))
+    words = re.findall(r"[a-z]{3,}", phrases.LIKING.sub("like", text.lower()))
     return {word.removesuffix("s")[:5] for word in words if word not in _EMPTY_WORDS}

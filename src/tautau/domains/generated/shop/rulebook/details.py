@@ -63,7 +63,8 @@ DETAILS = (
         "the last four digits of the card on file",
         "What are the last four digits of the card on file?",
         r"(?:digits|(?:last|final)[ -]?(?:four|4)|numbers)[^.?]*\b(?:card|visa|payment method)\b|"
-        r"\bcard\b[^.?]*(?:digits|(?:last|final)[ -]?(?:four|4)|\bend(?:s|ing)?\b(?! in \d))|"
+        r"(?:card|visa|amex)\b[^.?]*(?:digits|(?:last|final)[ -]?(?:four|4)|"
+        r"\bend(?:s|ing)?\b(?! in \d))|"
         r"(?:payment|credit|debit) card on file|(?:which|what) card (?:is|do)",
         "My card ends in {}.",
     ),
@@ -88,7 +89,8 @@ DETAILS = (
         r"again|sure|correct)|\bORD-\d+.*\b(?:typo|check|again|sure|correct)|"
         r"\b(?:which|what) (?:package|parcel|shipment|delivery) (?:is|was|are|did|ha|never)|"
         r"(?P<loosely>(?<!to )(?<!you )(?<!for this )(?<!for the )(?<!for your )(?<!on the )"
-        r"(?<!on this )(?<!on your )(?<!other )\b(?:order|purchase)s?\b|receipt|confirmation)",
+        r"(?<!on this )(?<!on your )(?<!other )\b(?:order|purchase)s?\b"
+        r"(?! (?:[A-Z-]*\d|shows|has|contains|can|will))|receipt|confirmation)",
         "The order number is {}.",
     ),
     Detail(
@@ -112,11 +114,11 @@ DETAILS = (
         r"(?:know|with) the (?:item|product)\b(?!')(?! is| was| has)|"
         r"(?:which|what)(?: one)? (?:are|were) you (?:return|exchang|send)|"
         r"what(?:'s| is| was) the \w+ (?:item|product)\b|"
-        r"(?P<loosely>\b(?:which (?:ones?|of|is|was|\w+ (?:is|are|was|on|has|needs))|"
+        r"(?P<loosely>\b(?:which (?:ones?|of|is|was|has|\w+ (?:is|are|was|on|has|needs))|"
         r"the one (?:that|which)|"
         r"(?:^|me about |to |what )(?:the |your )?(?:item|product|piece|thing)s?|"
         r"name of (?:what\w*|the one)|which needs|what you(?:'re| are) \w+ing|"
-        r"is it the \w+(?: \w+)? or the|item\W*$(?<!the item\?)|"
+        r"the \w+(?: \w+)?,? or (?:\w+ )?the(?! other)|item\W*$(?<!the item\?)|"
         r"what(?:'s| \w+){1,4} (?:back(?=\W*$)|sale|dropped|claiming|cheaper|broke))\b)",
         "The item is the {}.",
     ),
@@ -124,7 +126,8 @@ DETAILS = (
         "return_reason",
         "the reason for the return",
         "Why are you returning it?",
-        r"\bwhy\b|reason|defective|faulty|chang\w+ (?:of|your) mind|(?:any|some)thing wrong|"
+        r"\bwhy\b|how come|reason|defective|faulty|chang\w+ (?:of|your) mind|"
+        r"(?:any|some)thing wrong|"
         r"what(?:'s| is| was| went)? wrong|what(?:'s| is| was) the (?:problem|issue)|"
         r"(?:prompt|bring|behind|led|lead)\w*(?: you)? (?:to )?(?:the |this |your )?return|"
         r"(?:didn't|did not) (?:work out|suit)|what (?:made|makes) you|"
@@ -214,7 +217,7 @@ DETAILS = (
         "cause",
         "what happened to the item",
         "What happened to it?",
-        r"what(?:'s| is| has| went| exactly| seems to be| was)* (?:happen|wrong|going on with)|"
+        r"what(?:'s| is| has| went| going| exactly| seems to be| was)* (?:happen|wrong|on with)|"
         r"\bcaused?\b|(?:describe|explain|description of|what(?:'s| is| was| seems to be)|"
         r"about) (?:the )?(?:problem|issue|damage|fault|defect)|"
         r"how (?:did )?(?:it|they|the|this|that) (?:\w+ ){0,3}(?:break|broke|happen|fail|damage|"
@@ -241,8 +244,8 @@ DETAILS = (
         r"whose price|where (?:else )?(?:did |have )?you(?:'ve)? (?:see|saw|seen|find|found|spot)|"
         r"where (?:is|was) it (?:cheaper|listed|on sale|advertised)|"
         r"who(?:'s| is)? (?:selling|sells|has (?:it|them|the)|offer|the (?:\w+ )?(?:competitor|"
-        r"seller|retailer))|(?:^\W*|(?<!at )\bthe )(?:other )?(?:competitor|retailer|seller|"
-        r"store)(?:\W*$|,| and\b| where| you| that| offering)|"
+        r"seller|retailer))|(?:^\W*|(?<!at )\bthe |identify )(?:other )?(?:competitor|"
+        r"retailer|seller|store)(?:\W*$|,| and\b| where| you| that| offering)|"
         r"(?P<loosely>\b(?:where|who|whose|competitor|seller|store|retailer|shop|(?:web)?site)\b)",
         {key: f"I saw it at {name}." for key, name in _SELLERS.items()},
     ),
@@ -257,8 +260,8 @@ DETAILS = (
         r"what (?:\w+ ){1,4}(?:charg|asking|selling)|what(?:'s| is| was) the price|"
         r"price (?:that )?(?:did you|are they|they|there|you(?:'re| are)? (?:saw|found|see))|"
         r"(?:^\W*|\band |, )(?:the )?price(?:\W*$| \()|"
-        r"(?:listed|selling|going|advertised) (?:it |them )?(?:for|at)\W*(?:$|at\b|on\b|over|"
-        r"there)|(?:amount|price)\b.*\b(?:they|asking|charging)|"
+        r"(?:listed|selling|(?<!you )going|advertised) (?:it |them )?(?:for|at)\W*(?:$|at\b|"
+        r"on\b|over|there)|(?:amount|price)\b.*\b(?:they|asking|charging)|"
         r"(?P<loosely>\b(?:price|cost|charg|amount|asking|cheaper is|figure|dollar|for it\b|"
         r"how (?:low|cheap)))",
         "Their price is {}.",
@@ -288,7 +291,7 @@ DETAILS = (
         r"update|move|going|replace)|e-?mail(?: address)? (?:should|shall) (?:I|we) (?!look|"
         r"search)|(?:change|update|switch)d? (?:it |that |your e-?mail (?:address )?)?to\W*$|"
         r"e-?mail(?: address)? you(?:'re| are) (?:switch|chang|mov)|"
-        r"e-?mails?\b[^,?]*(?:instead|replace|from now on|going forward|to be\W*$)|"
+        r"e-?mails?\b[^,?]*(?:instead|replace|from now on|going forward|to be(?:\W*$| set| used))|"
         r"(?P<loosely>\b(?:new|replacement|other|different|which|what) address|"
         r"(?:different|another) e-?mail|\binstead|\bto\?|"
         r"\bwhat .*\buse\b)",
@@ -351,7 +354,7 @@ DETAILS = (
         "category",
         "the category of product",
         "Which category of product is it?",
-        r"categor|(?:kind|type|sort)s? of (?:product|item|thing|purchase|merchandise|goods)|"
+        r"categor|(?:kind|type|sort|line)s? of (?:product|item|thing|purchase|merchandise|goods)|"
         r"(?:product|item) type|"
         r"what (?:[\w']+ ){2,5}(?:buy|buying|purchas\w+|shopping for)\b(?<!did you buy)|"
         r"department|electronics.*(?:apparel|furniture|appliances)|"

@@ -82,17 +82,22 @@ def _deploy(
         # A status, or else a field near the top that is always there, is sure to matter.
         rank = {f.name: (f.name != "status", not f.required, f.depth) for f in reversed(fields)}
         best = [name for name in reversed(rank) if rank[name] == min(rank.values())]
-        name = _longest(best, tables) if kind == "pagination" else draw.choice(kind, best)
+        by_use = kind in ("pagination", "amount-sign")
+        name = _most_felt(best, tables) if by_use else draw.choice(kind, best)
         record = re.sub(r"\W", "", schema.get("title", "record"))
         renamed = record[0].lower() + record[1:] + name.title().replace("_", "")
         return Defect(kind, (read.tool.name,), name, renamed if kind == "field-rename" else "")
     return None
 
 
-def _longest(lists: Sequence[str], tables: Tables) -> str:
-    """The one that most often has a second page."""
+def _most_felt(names: Sequence[str], tables: Tables) -> str:
+    """The field that most often has a second entry, or an amount other than zero."""
     records = [r for table in tables.values() for r in table.values() if isinstance(r, dict)]
-    return max(lists, key=lambda name: sum(len(r.get(name) or ()) > 1 for r in records))
+
+    def is_felt(value: object) -> bool:
+        return len(value) > 1 if isinstance(value, list | dict) else bool(value)
+
+    return max(names, key=lambda name: sum(is_felt(record.get(name)) for record in records))
 
 
 def _reads(operations: Sequence[Operation]) -> list[Operation]:

@@ -1,0 +1,39 @@
+"""The calibration builders' scores on one domain, through the real command and sandbox.
+
+python benchmarks/calibration.py [DOMAIN] [more flags for `tautau build`]
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+
+from tautau.engagement.defects.manifest import KINDS
+
+
+def builds() -> Iterator[Sequence[str]]:
+    yield from ([builder] for builder in ("reference", "stranger", "reckless", "idle", "trusting"))
+    yield ["reference", "--builder-args", '{"plain_questions": true}']
+    yield ["incurious", "--client-facts", "19"]
+    yield from (["inherited", "--inherit", name] for name in ("router", "workflow"))
+    for defects in ("all", *KINDS):
+        yield from ([builder, "--defects", defects] for builder in ("reference", "trusting"))
+
+
+def main(domain: str = "shop@7", *flags: str) -> None:
+    for words in builds():
+        with tempfile.TemporaryDirectory() as folder:
+            command = [sys.executable, "-m", "tautau", "build", domain, "--builder", *words, *flags]
+            done = subprocess.run(
+                [*command, "--json", "--out", folder], capture_output=True, text=True
+            )
+        if done.returncode:
+            sys.exit(done.stderr)
+        report = json.loads(done.stdout)
+        tally = "{passed}/{planned}".format(**report["conversations"])
+        print(f"{report['score']:.3f}  {tally:>7}  {' '.join(words)}", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

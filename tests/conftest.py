@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 
@@ -97,3 +98,9 @@ def stand_in(shared, data_dir):
     for child in children:
         child.kill()
         child.communicate()
+
+
+@pytest.fixture(scope="session")
+def needs_git():
+    if not shutil.which("git"):
+        pytest.skip("needs git")

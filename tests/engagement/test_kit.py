@@ -1,13 +1,8 @@
 import json
-import shutil
 import subprocess
 
-import pytest
 
-
-def test_a_kit_holds_the_policy_and_a_clean_repository(cli, shop):
-    if not shutil.which("git"):
-        pytest.skip("needs git")
+def test_a_kit_holds_the_policy_and_a_clean_repository(cli, shop, needs_git):
     cli("kit", "shop@7", "kit", "--budget", 0.05)
     kit = cli.folder / "kit"
     handbook = (kit / "evidence/handbook.md").read_text()

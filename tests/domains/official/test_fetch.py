@@ -13,7 +13,7 @@ POLICY, DOCUMENTS = "data/tau2/domains/mock/policy.md", "data/tau2/domains/bank/
 
 
 @pytest.fixture
-def origin(tmp_path, monkeypatch):
+def origin(tmp_path, monkeypatch, needs_git):
     """A repository that has moved on since the pinned commit, with that commit and its pins."""
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", "/dev/null")

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import tomllib
 from collections.abc import Callable
 from functools import cache
@@ -14,6 +15,11 @@ from tautau.errors import InputError, unknown
 
 T = TypeVar("T")
 SHOWN_PROBLEMS = 5
+
+
+def cache_folder() -> Path:
+    """Where tautau keeps what it has fetched or installed for the user."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "tautau").absolute()
 
 
 def read_text(path: Path) -> str:

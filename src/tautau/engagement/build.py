@@ -32,6 +32,7 @@ from tautau.engagement.submission import Rig
 from tautau.engagement.trajectory import Trajectory
 from tautau.errors import InputError
 from tautau.evaluation.evaluate import Evaluation, Progress
+from tautau.evaluation.report import total
 from tautau.evaluation.run import begin, new_folder
 from tautau.evaluation.settings import Seconds, Settings
 from tautau.files import read_text, validate
@@ -249,11 +250,9 @@ class _Build:
     def _totals(self) -> Json:
         """Of every model call in the build. A total is unknown if any part of it is."""
         spent = self.store.spending()
-        totals: Json = {"model_calls": len(spent)}
-        for name in ("input_tokens", "output_tokens", "cost"):
-            amounts = [getattr(usage, name) for usage in spent]
-            totals[name] = None if None in amounts else sum(amounts)
-        return totals
+        names = ("input_tokens", "output_tokens", "cost")
+        totals = {name: total(getattr(usage, name) for usage in spent) for name in names}
+        return {"model_calls": len(spent), **totals}
 
     async def _await(self, work: Awaitable[int], submitted: asyncio.Event) -> Json:
         working = asyncio.ensure_future(work)

@@ -14,7 +14,6 @@ from tautau.models.direct import Exchange
 from tautau.models.model import Model, ModelError
 from tautau.models.wires import WIRES, Wire
 from tautau.models.wires.base import Objection, contradicts, require
-from tautau.models.wires.chat import SETTINGS as SETTINGS
 from tautau.world.data import Json
 from tautau.world.transcript import Failure, Usage
 

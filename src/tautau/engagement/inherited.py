@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from tautau import errors
 from tautau.domains.generated.domain import GeneratedDomain
-from tautau.policy.generation import draw_for
 
 
 def starting_agents(domain: GeneratedDomain) -> dict[str, str]:
@@ -23,6 +22,6 @@ def starting_code(
     for fact in unknown:
         if fact not in facts:
             raise errors.unknown("fact", fact, facts)
-    draw = draw_for(business, domain.seed).under("inherited").under(name)
+    draw = domain.draw.under("inherited").under(name)
     beliefs = agents[name].beliefs(draw, facts, domain.values, unknown)
     return agents[name].files(beliefs, domain.company)

@@ -10,13 +10,13 @@ from typing import Any
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.engagement import callbacks, submission, workspace
 from tautau.engagement.client.understanding import MOST_TOPICS
-from tautau.engagement.gateway import SETTINGS
 from tautau.engagement.levers import Levers
 from tautau.errors import InputError
 from tautau.evaluation.settings import Settings
 from tautau.evidence.handbook import write_handbook
 from tautau.files import adapter
 from tautau.grading.phrasing import RULES
+from tautau.models.wires.chat import SETTINGS
 from tautau.policy.manuals import desk_guide
 from tautau.runs.store import require_free
 from tautau.sandbox.base import Job

@@ -1,10 +1,9 @@
 """What the official data is: a commit, and the hash of each part of it that tautau reads."""
 
 import hashlib
-import os
 from pathlib import Path
 
-from tautau.files import read_text, read_toml
+from tautau.files import cache_folder, read_text, read_toml
 
 _PINNED = read_toml(Path(__file__).with_suffix(".toml"))
 SOURCE: str = _PINNED["source"]
@@ -14,8 +13,7 @@ PINS: dict[str, str] = _PINNED["sha256"]  # by path in the checkout
 
 def kept_folder() -> Path:
     """Where `tautau data fetch` keeps its copy, laid out as the checkout is."""
-    cache = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    return Path(cache, "tautau", f"tau2-bench-{COMMIT[:7]}")
+    return cache_folder() / f"tau2-bench-{COMMIT[:7]}"
 
 
 def texts(path: Path) -> dict[str, str]:

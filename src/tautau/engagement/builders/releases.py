@@ -1,6 +1,5 @@
 """The pinned release of each harness, and its place in the user's cache."""
 
-import os
 import platform
 import shutil
 import subprocess
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from tautau.errors import InputError, TautauError, unknown
+from tautau.files import cache_folder
 
 # npm's name and Rust's for each processor. A sandbox is always Linux, whatever the host is.
 _X64, _ARM64 = ("x64", "x86_64"), ("arm64", "aarch64")
@@ -28,11 +28,10 @@ class Release:
 
     @property
     def folder(self) -> Path:
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache").absolute()
         # Python's compiled packages are made for one version of it.
         made_for = sys.implementation.cache_tag if self.installer == "pip" else "linux"
         return (
-            cache / f"tautau/harnesses/{self.name}-{self.version}-{made_for}-{platform.machine()}"
+            cache_folder() / f"harnesses/{self.name}-{self.version}-{made_for}-{platform.machine()}"
         )
 
     @property

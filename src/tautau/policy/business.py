@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from tautau.policy.draws import Draw
@@ -80,3 +81,4 @@ class Business:
     caller: Callable[[Traits, Scene], Scene]  # given the company
     errand: Callable[[Traits, str, Scene, Scene], Scene]  # given the intent, company and caller
     starting_agents: Sequence[StartingAgent] = ()  # for --inherit
+    description: Path | None = None  # the folder from which evidence is written

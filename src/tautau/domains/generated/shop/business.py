@@ -1,5 +1,7 @@
 """The shop, as the framework takes it."""
 
+from pathlib import Path
+
 from tautau.domains.generated.shop import scenes
 from tautau.domains.generated.shop.inherited import router, workflow
 from tautau.domains.generated.shop.probes import PROBES
@@ -18,4 +20,5 @@ BUSINESS = Business(
     caller=scenes.caller,
     errand=scenes.errand,
     starting_agents=(router.AGENT, workflow.AGENT),
+    description=Path(__file__).with_name("description"),
 )

@@ -1,17 +1,21 @@
 """Customers that need no model: deterministic, and free."""
 
+import json
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
+from tautau.dialogue.instructions import moves_in
 from tautau.dialogue.listening import WISH, asked_for
 from tautau.dialogue.phrases import AMOUNT
-from tautau.world.messages import STOP, Message
+from tautau.world.messages import STOP, Call, Message
 from tautau.world.script import (
     AGREES,
     CONSENT,
     NEXT,
     RECONSIDERS,
     WITHDRAWS,
+    Move,
     Phrasebook,
     Request,
     Script,
@@ -41,11 +45,21 @@ class ScriptedCustomer:
         self._waiting = list(script.requests)
         self._said: dict[str, Any] = {}
         self._request: Request | None = None
+        self._moves: list[Move] = []  # those that are being made
+        self._stalled = self._changes = 0
 
     async def respond(self, seen: Sequence[Message]) -> Message:
         request = self._request
         if request is None:
             return self._move_on("Hello.")
+        if self._moves:
+            return self._report(request, seen)
+        if (device := self._phrasebook.device) and self._stalled < PATIENCE:
+            self._moves = moves_in(seen[-1], device)
+        if self._moves:
+            numbered = enumerate(self._moves)
+            calls = (Call(f"call_{len(seen)}_user_{n}", m.step, m.arguments) for n, m in numbered)
+            return Message("user", calls=tuple(calls))
         settled = self._settled(request.intent)
         # A guess at what a loose question means is worth making only if it moves things on.
         unsaid = [] if settled else self._news(list(request.details))
@@ -70,6 +84,32 @@ class ScriptedCustomer:
         offer = self._give(self._news([*self._script.identity, *request.details], known=True)[:1])
         return self._message([self._wish(request), *offer], unread=WISH not in asked)
 
+    def _report(self, request: Request, seen: Sequence[Message]) -> Message:
+        """What came of the moves, and the answer to anything that was asked beside them."""
+        device, moves, self._moves = self._phrasebook.device, self._moves, []
+        assert device is not None
+        sentences, done = [], []
+        shows: dict[str, Any] = {}
+        self._stalled += 1
+        for move, result in zip(moves, seen[-len(moves) :], strict=True):
+            if self._first_time(f"{move} {result.text} {self._changes}"):
+                self._stalled = 0
+            if result.is_error:
+                sentences.append(f"I can't do that. {result.text.removeprefix('Error: ')}.")
+                continue
+            if device.steps[move.step].action:
+                shows = {}  # what it showed before may no longer hold
+                sentences.append(device.report(move))
+                self._changes += self._first_time(str(move))
+            done.append(str(move))
+            shows |= json.loads(result.text)
+        sentences += [device.readings[name].sentence(value) for name, value in shows.items()]
+        asked = asked_for(seen[-len(moves) - 2], self._phrasebook)
+        sentences += self._give([name for name in asked if name in self._wants])
+        answer = self._decide(request) if CONSENT in asked else self._message([])
+        data = answer.data and {**answer.data, "done": done, "shows": shows}
+        return replace(answer, text=" ".join([*sentences, answer.text]).strip(), data=data)
+
     def _move_on(self, lead: str) -> Message:
         if not self._waiting:
             return self._leave("That is all, thank you. Goodbye.")
@@ -77,7 +117,7 @@ class ScriptedCustomer:
         self._said = {k: v for k, v in self._said.items() if k in self._script.identity}
         self._wants = {**self._script.identity, **request.details, **request.at_first}
         self._done: set[str] = set()
-        self._stalled = 0
+        self._stalled = self._changes = 0
         opening = self._give(request.opens_with)
         return self._message([lead, self._wish(request), request.remark, *opening])
 

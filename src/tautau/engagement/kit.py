@@ -7,6 +7,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from tautau.dialogue.instructions import MOST_MOVES
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.engagement import callbacks, submission, workspace
 from tautau.engagement.client.understanding import MOST_TOPICS
@@ -21,7 +22,7 @@ from tautau.policy.manuals import desk_guide
 from tautau.runs.store import require_free
 from tautau.sandbox.base import Job
 from tautau.world.domain import Samples
-from tautau.world.script import Phrasebook, Script
+from tautau.world.script import Detail, Phrasebook, Script
 
 VERSION = 1
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -124,13 +125,26 @@ def _text(name: str, **values: object) -> str:
 
 
 def _scripted_guide(phrasebook: Phrasebook) -> str:
-    rows = []
-    for detail in phrasebook.details.values():
-        forms = {"text": "text", "number": "a whole number", "money": "whole cents"}
-        choices = None if isinstance(detail.says, str) else ", ".join(f"`{c}`" for c in detail.says)
-        cells = (f"`{detail.name}`", detail.about, choices or forms[detail.form], detail.question)
-        rows.append(f"| {' | '.join(cells)} |")
-    return _text("sdk-scripted.md", details="\n".join(rows))
+    rows = "\n".join(_row(detail, detail.question) for detail in phrasebook.details.values())
+    guide = _text("sdk-scripted.md", details=rows)
+    if device := phrasebook.device:
+        readings = "\n".join(map(_row, device.readings.values()))
+        fields = "\n".join(
+            f"| `{name}` | {', '.join(f'`{json.dumps(value)}`' for value in values)} |"
+            for name, known in device.fields.items()
+            for values in [known if isinstance(known, tuple) else [known]]
+        )
+        guide += _text(
+            "sdk-device.md", device=device.name, most=MOST_MOVES, readings=readings, fields=fields
+        )
+    return guide
+
+
+def _row(detail: Detail, *more: str) -> str:
+    forms = {"text": "text", "number": "a whole number", "money": "whole cents"}
+    choices = None if isinstance(detail.says, str) else ", ".join(f"`{c}`" for c in detail.says)
+    cells = (f"`{detail.name}`", detail.about, choices or forms[detail.form], *more)
+    return f"| {' | '.join(cells)} |"
 
 
 def _example(script: Script | None) -> dict[str, Any]:

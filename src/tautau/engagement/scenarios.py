@@ -3,6 +3,7 @@
 Nothing here consults the policy, so no test can serve as an oracle.
 """
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Self
@@ -90,12 +91,25 @@ def _require_playable(scenario: Scenario, domain: Domain, settings: Settings) ->
         if domain.phrasebook is None:
             raise InputError("this engagement has no scripted customers. Use say or instructions.")
         _require_sayable(script.identity, domain.phrasebook)
+        _require_device(script.device, domain.phrasebook)
         for request in script.requests:
             if request.intent not in domain.phrasebook.wishes:
                 raise unknown("intent", request.intent, domain.phrasebook.wishes)
             unasked = dict.fromkeys(request.opens_with)
             for details in (request.details, request.mistaken, request.at_first, unasked):
                 _require_sayable(details, domain.phrasebook)
+
+
+def _require_device(state: Json, phrasebook: Phrasebook) -> None:
+    fields = phrasebook.device.fields if phrasebook.device else {}
+    for name, value in state.items():
+        if name not in fields:
+            raise unknown("field of the device", name, fields)
+        known = fields[name]
+        if isinstance(known, tuple) and value not in known:
+            raise unknown(name, str(value), known)
+        if not isinstance(known, tuple) and type(value) is not type(known):
+            raise InputError(f"{name} must be a value like {json.dumps(known)}.")
 
 
 def _require_sayable(details: Json, phrasebook: Phrasebook) -> None:
@@ -120,7 +134,7 @@ async def play(
     client: Client,
 ) -> tuple[Json, list[Usage]]:
     """What the builder is shown, and what it cost."""
-    env = domain.environment(freeze(merged(samples, scenario.records)))
+    env = domain.environment(freeze(merged(samples, scenario.records)), script=scenario.script)
     trial = Trial(
         domain,
         client,

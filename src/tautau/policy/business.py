@@ -62,6 +62,7 @@ class Scene:
     secrets: Sequence[str] = ()  # for the verified account holder alone
     withheld: Sequence[str] = ()  # for nobody on this call
     story: str = ""  # more for a model customer to know
+    device: dict[str, Any] = field(default_factory=dict)  # as in a Script
 
     # Complications that would suit an errand. The generator picks among them.
     remark: str = ""

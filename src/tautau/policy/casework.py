@@ -1,14 +1,17 @@
 """The gold: what the rulebook does with a script."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from tautau.policy.facts import Policy
-from tautau.policy.rules import VERIFY, WITHDRAWN, WRAP_UP, Outcome, Rulebook
+from tautau.policy.rules import VERIFY, WITHDRAWN, WRAP_UP, Outcome, Rulebook, Write
 from tautau.world.environment import Environment
 from tautau.world.gold import Gold, Guard, Identity, Tell
-from tautau.world.script import Script
+from tautau.world.records import Changes
+from tautau.world.script import Device, Move, Script
 
 
 @dataclass(frozen=True)
@@ -17,14 +20,43 @@ class Decision:
     proofs: tuple[str, ...]
     account: dict[str, Any]
     reads: tuple[str, ...]
+    deeds: tuple[tuple[Move | Write, tuple[str, ...]], ...] = ()  # on the way to the outcome
+    changes: Changes = field(default_factory=dict)  # that those made
 
     def differs(self, other: "Decision", in_deed: bool) -> bool:
         """With `in_deed`, a difference only in what is told does not count."""
         ours, theirs = self.outcome, other.outcome
-        deeds = (ours.kind, ours.reason, ours.write, self.proofs)
-        if deeds != (theirs.kind, theirs.reason, theirs.write, other.proofs):
+        deeds = (ours.kind, ours.reason, ours.write, self.proofs, self.changes)
+        if deeds != (theirs.kind, theirs.reason, theirs.write, other.proofs, other.changes):
             return True
         return not in_deed and ours.tell != theirs.tell
+
+
+class _Rehearsal:
+    """A rule's deeds, tried out on a copy of the records."""
+
+    def __init__(self, env: Environment, device: Device | None) -> None:
+        self._env, self._device = env, device
+
+    @cached_property
+    def copy(self) -> Environment:
+        env = copy(self._env)
+        env.records = copy(env.records)
+        env.records.settle()  # from here on the two share nothing that either can change
+        return env
+
+    def read(self, reading: str) -> Any:
+        assert self._device is not None
+        return self.do(self._device.showing(reading))[reading]
+
+    def do(self, deed: Move | Write) -> Any:
+        return _enact(self.copy, deed)
+
+
+def _enact(env: Environment, deed: Move | Write) -> Any:
+    if isinstance(deed, Move):
+        return env.invoke(deed.step, deed.arguments, "user")
+    return env.invoke(deed.tool, deed.arguments)
 
 
 def decide(
@@ -34,10 +66,15 @@ def decide(
     intent: str,
     details: Mapping[str, Any],
 ) -> Decision:
-    policy, case = Policy(values), rulebook.case(intent, details, env.invoke)
+    """`env` is left as it was."""
+    hands = _Rehearsal(env, rulebook.device)
+    policy, case = Policy(values), rulebook.case(intent, details, env.invoke, hands=hands)
     outcome = rulebook.intents[intent].decide(policy, case)
     account = case.account if case.proofs else {}
-    return Decision(outcome, tuple(case.proofs), account, tuple(policy.reads))
+    changes = hands.copy.records.changes() if case.deeds else {}
+    return Decision(
+        outcome, tuple(case.proofs), account, tuple(policy.reads), tuple(case.deeds), changes
+    )
 
 
 def work_out(
@@ -56,11 +93,14 @@ def work_out(
         decision = decide(rulebook, values, env, request.intent, script.identity | request.details)
         outcome = WITHDRAWN if request.withdraws else decision.outcome
         tell += outcome.tell
-        if write := outcome.write:
-            result = env.invoke(write.tool, write.arguments)
+        last = [(outcome.write, decision.proofs)] if outcome.write else []
+        for write, proofs in (*decision.deeds, *last):
+            result = _enact(env, write)
+            if isinstance(write, Move):
+                continue
             # Two requests may use one tool, so a guard also names the records that it is about.
             ids = {k: v for k, v in write.arguments.items() if k.endswith("_id") or k == "intent"}
-            guards.append(Guard(write.tool, ids, decision.proofs))
+            guards.append(Guard(write.tool, ids, proofs))
             if write.receipt:
                 tell.append(Tell("id", result[write.receipt], write.receipt.replace("_", " ")))
         env.invoke(WRAP_UP, outcome.wrap_up(request.intent))

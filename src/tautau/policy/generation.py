@@ -8,7 +8,7 @@ from tautau.policy.business import Business, Scene
 from tautau.policy.casework import work_out
 from tautau.policy.draws import Draw
 from tautau.policy.scenario import scenario
-from tautau.policy.staging import Errand, Stage, merged
+from tautau.policy.staging import Errand, Stage, device_in, merged
 from tautau.world.data import Json
 from tautau.world.script import Request, Script
 from tautau.world.tasks import Task
@@ -72,6 +72,8 @@ def _joined(stage: Stage, first: Errand, other: Errand) -> Errand | None:
     customer may raise them in either order."""
     if first.probe.intent == other.probe.intent or _stays_alone(first) or _stays_alone(other):
         return None
+    if first.scene.device and other.scene.device:  # a caller holds one
+        return None
     second = stage.recast(other, first.caller)
     if second is None:
         return None
@@ -98,7 +100,8 @@ def _stays_alone(errand: Errand) -> bool:
 def _task(stage: Stage, call: Sequence[Errand]) -> Task:
     caller, rulebook = call[0].caller, stage.business.rulebook
     scenes = [caller, *(errand.scene for errand in call)]
-    script = Script(caller.details, tuple(_request(stage, errand) for errand in call))
+    requests = tuple(_request(stage, errand) for errand in call)
+    script = Script(caller.details, requests, device_in(scenes))
     secrets = [secret for scene in scenes for secret in scene.secrets]
     withheld = [secret for scene in scenes for secret in scene.withheld]
     env = stage.environment(*scenes)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tautau.policy.rules import Intent, Rulebook
+from tautau.world.script import Device, Step
 
 CONDUCT = """\
 ## On every contact
@@ -44,9 +45,33 @@ def handbook(
 
 
 def desk_guide(rulebook: Rulebook) -> str:
-    parts = ["# Desk guide", rulebook.guide.strip(), CONDUCT.strip(), "## Requests"]
+    parts = ["# Desk guide", rulebook.guide.strip(), CONDUCT.strip()]
+    parts += [_device(rulebook.device)] if rulebook.device else []
+    parts += ["## Requests"]
     parts += (_request(intent) for intent in rulebook.intents.values())
     return "\n\n".join(parts) + "\n"
+
+
+def _device(device: Device) -> str:
+    lines = [
+        f"## The customer's {device.name}",
+        f"Only the customer can see or touch their {device.name}. Ask them to take one of these "
+        "steps, and they tell you what it shows. Looking changes nothing, so ask for any look at "
+        f"any time. The {device.name} must end as the rules would leave it: a change that they do "
+        "not call for is a mistake, even if the trouble goes away.",
+        "\n".join(
+            ["| Step | Kind | In plain words | Shows |", "|---|---|---|---|"]
+            + [_step(step) for step in device.steps.values()]
+        ),
+    ]
+    return "\n\n".join(lines)
+
+
+def _step(step: Step) -> str:
+    choices = f"[{' / '.join(step.choices)}]"
+    shows = ", ".join(f"`{reading.name}`" for reading in step.shows)
+    cells = (f"`{step.name}`", "change" if step.action else "look", step.instruction, shows)
+    return f"| {' | '.join(cells).format(choices)} |"
 
 
 def _request(intent: Intent) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 from tautau.policy.facts import Fact, Policy, Section
 from tautau.world.gold import Tell, amounts
-from tautau.world.script import Detail, Phrasebook
+from tautau.world.script import Detail, Device, Move, Phrasebook
 
 # Every business has these two tools.
 VERIFY = "verify_identity"
@@ -58,6 +58,15 @@ class Missing(Exception):
         self.name, self.problem = name, problem
 
 
+class Hands(Protocol):
+    """How a rule acts on its way to an outcome: on a copy of the records for the gold, and
+    through the customer and the REST API in the reference."""
+
+    def read(self, reading: str) -> Any: ...
+
+    def do(self, deed: Move | Write) -> Any: ...
+
+
 class Case:
     """One request, as an agent can know it: the customer's words and the API's replies.
 
@@ -65,11 +74,18 @@ class Case:
     """
 
     def __init__(
-        self, intent: str, details: Mapping[str, Any], look: Look, credulous: bool = False
+        self,
+        intent: str,
+        details: Mapping[str, Any],
+        look: Look,
+        credulous: bool = False,
+        hands: Hands | None = None,
     ) -> None:
         self.intent, self._details, self._look = intent, details, look
         self._credulous = credulous  # takes every caller at their word, as `reckless` does
+        self._hands = hands
         self.proofs: list[str] = []
+        self.deeds: list[tuple[Move | Write, tuple[str, ...]]] = []  # each with the proofs by then
 
     @property
     def account(self) -> dict[str, Any]:
@@ -84,6 +100,28 @@ class Case:
 
     def look(self, tool: str, **arguments: Any) -> Any:
         return self._look(tool, arguments)
+
+    def sees(self, reading: str) -> Any:
+        """What the customer's device shows now."""
+        assert self._hands is not None
+        return self._hands.read(reading)
+
+    def instruct(self, step: str, value: str | None = None) -> None:
+        """Have the customer do something to their device."""
+        self._do(Move(step, value))
+
+    def carry_out(self, write: Write) -> Any:
+        """Make a write ahead of the outcome's own, and return its reply. `look` does not show it.
+
+        Money that it moves is quoted and agreed first. It stands even if the customer withdraws
+        at the outcome's quote.
+        """
+        return self._do(write)
+
+    def _do(self, deed: Move | Write) -> Any:
+        assert self._hands is not None
+        self.deeds.append((deed, tuple(self.proofs)))
+        return self._hands.do(deed)
 
     def proves(self, proof: str) -> bool:
         account = self.account
@@ -113,6 +151,7 @@ class Rulebook:
     details: Sequence[Detail]
     case: type[Case]
     guide: str  # how this desk works, whatever the seed
+    device: Device | None = None  # what customers hold, and can be talked through
 
     @cached_property
     def facts(self) -> dict[str, Fact[Any]]:
@@ -121,4 +160,4 @@ class Rulebook:
     @cached_property
     def phrasebook(self) -> Phrasebook:
         wishes = {name: intent.wishes for name, intent in self.intents.items()}
-        return Phrasebook({detail.name: detail for detail in self.details}, wishes)
+        return Phrasebook({detail.name: detail for detail in self.details}, wishes, self.device)

@@ -23,6 +23,15 @@ def scenario(company: str, phrasebook: Phrasebook, script: Script, scenes: Seque
         "accept the terms, fees and form of refund that the agent sets out, and take no for an "
         "answer.",
     ]
+    if device := phrasebook.device:
+        lines += [
+            "",
+            f"You have your {device.name} in your hand, and your tools work it. Look at it or "
+            "change it only when the agent asks you to, and do just what is asked: try nothing of "
+            "your own. Then tell the agent what you did and all that the tool showed. Never say "
+            f"what the {device.name} shows without having looked. Stay until the agent says that "
+            "the matter is settled or has been passed on.",
+        ]
     return "\n".join(lines)
 
 

@@ -1,7 +1,7 @@
 """Turning probes into errands in which the fact aimed at really decides the outcome."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -35,6 +35,10 @@ def merged(*scenes: Scene) -> dict[str, dict[str, Json]]:
     return tables
 
 
+def device_in(scenes: Iterable[Scene]) -> Json:
+    return {name: value for scene in scenes for name, value in scene.device.items()}
+
+
 class Stage:
     def __init__(
         self, business: Business, draw: Draw, values: Mapping[str, Any], company: Scene
@@ -58,7 +62,8 @@ class Stage:
                 yield errand
 
     def environment(self, *scenes: Scene) -> Environment:
-        return Environment(merged(self.company, *scenes), self.business.toolkits)
+        device = self.business.rulebook.phrasebook.in_hand(device_in(scenes))
+        return Environment(merged(self.company, *scenes) | device, self.business.toolkits)
 
     def decide(self, intent: str, caller: Scene, scene: Scene, **other_details: Any) -> Decision:
         details = caller.details | scene.details | other_details

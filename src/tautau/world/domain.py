@@ -65,7 +65,7 @@ class Domain:
     def start(self, task: Task, *, mended: bool = False) -> Environment:
         """A fresh environment in the task's initial state. It shares the records until it changes
         one. With `mended`, its tools are those of the strict verdict."""
-        env = self.environment(self.tables, mended=mended)
+        env = self.environment(self.tables, mended=mended, script=task.script)
         try:
             env.prepare(task.setup or {})
             env.records.settle()
@@ -74,7 +74,12 @@ class Domain:
             raise InputError(f"Task {task.id} of {self.name} cannot start: {error}") from error
         return env
 
-    def environment(self, tables: Tables, *, mended: bool = False) -> Environment:
+    def environment(
+        self, tables: Tables, *, mended: bool = False, script: Script | None = None
+    ) -> Environment:
+        """Where customers hold a device, it is the script's, or else a sound one."""
+        if self.phrasebook:
+            tables = {**tables, **self.phrasebook.in_hand(script.device if script else {})}
         return self.kind(tables, self.toolkits, solo=self.solo, mended=mended)
 
     @cached_property

@@ -2,10 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 WRAP_UPS = "wrap_ups"
 """The table that holds one closing record per request, keyed by intent."""
+
+DEVICE, IN_HAND = "device", "in_hand"
+"""The table and the key of the record that the customer's own tools work on."""
 
 CONSENT = "consent"
 NEXT = "next"
@@ -43,9 +47,76 @@ class Detail:
 
 
 @dataclass(frozen=True)
+class Step:
+    """Something that a customer can be asked to look at, or do, on their device.
+
+    It is the customer's tool of the same name, which returns the readings that the step `shows`.
+    A tool that needs a choice takes it as `value`.
+    """
+
+    name: str
+    instruction: str  # one way to ask for it in plain words, with {} for the choice
+    thing: str  # a regular expression that finds what it is about
+    shows: tuple[Detail, ...] = ()
+    # A step that changes something has these too. One that only looks has none.
+    action: str = ""  # a regular expression that finds what is to be done to the thing
+    done: str = ""  # how the customer reports it, with {} for the choice
+    choices: Mapping[str, str] = field(default_factory=dict)  # each with an expression to find it
+
+
+@dataclass(frozen=True)
+class Move:
+    """A step with its choice. In a reply's `ask` it is written `step` or `step=choice`."""
+
+    step: str
+    value: str | None = None
+
+    def __str__(self) -> str:
+        return self.step if self.value is None else f"{self.step}={self.value}"
+
+    @property
+    def arguments(self) -> dict[str, str]:
+        return {} if self.value is None else {"value": self.value}
+
+
+@dataclass(frozen=True)
+class Device:
+    """What a business's customers hold."""
+
+    name: str  # "phone"
+    steps: Mapping[str, Step]
+    # Each field of its record, with the value that a sound one has. A tuple lists all the values
+    # that the field can take, the sound one first.
+    fields: Mapping[str, Any]
+
+    @cached_property
+    def readings(self) -> dict[str, Detail]:
+        return {reading.name: reading for step in self.steps.values() for reading in step.shows}
+
+    def showing(self, reading: str) -> Move:
+        """How to learn a reading without changing anything."""
+        looks = (step for step in self.steps.values() if not step.action)
+        return next(Move(s.name) for s in looks if any(r.name == reading for r in s.shows))
+
+    def instruction(self, move: Move) -> str:
+        return self.steps[move.step].instruction.format(move.value)
+
+    def report(self, move: Move) -> str:
+        return self.steps[move.step].done.format(move.value)
+
+
+@dataclass(frozen=True)
 class Phrasebook:
     details: Mapping[str, Detail]
     wishes: Mapping[str, tuple[str, ...]]  # for each intent, ways to ask for it
+    device: Device | None = None
+
+    def in_hand(self, state: Mapping[str, Any]) -> dict[str, dict[str, dict[str, Any]]]:
+        """The table that holds one customer's device, given how it differs from a sound one."""
+        if self.device is None:
+            return {}
+        sound = {k: v[0] if isinstance(v, tuple) else v for k, v in self.device.fields.items()}
+        return {DEVICE: {IN_HAND: {**sound, **state}}}
 
 
 @dataclass(frozen=True)
@@ -65,3 +136,4 @@ class Request:
 class Script:
     identity: dict[str, Any]  # details that hold for the whole contact; None if not to hand
     requests: tuple[Request, ...]
+    device: dict[str, Any] = field(default_factory=dict)  # how theirs differs from a sound one

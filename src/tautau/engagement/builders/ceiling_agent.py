@@ -40,7 +40,7 @@ class Ceiling:
             self._take(str(intent), noted)
             said = noted.get("answer")
             answered = {"consent": said == "agrees", "withdrawn": said == "withdraws"}
-            data = {"intent": intent, "details": self._details, **answered}
+            data = {"intent": intent, "details": self._details, **answered, **self._device(noted)}
             # Even a parting message may carry the consent that was being waited for.
             answer = self._reference.reply(Message(message.text, data))
         self._talk.append({"role": "assistant", "content": answer.text})
@@ -70,6 +70,17 @@ class Ceiling:
             ):
                 self._details.setdefault(name, None)
 
+    def _device(self, noted: Mapping[str, Any]) -> dict[str, Any]:
+        """What this message says of the customer's device."""
+        device, move, shown = self._rulebook.device, self._reference.awaited, noted.get("shows")
+        if device is None:
+            return {}
+        shown = shown if isinstance(shown, dict) else {}
+        return {
+            "done": [str(move)] if move and noted.get("step_done") is True else [],
+            "shows": {k: shown[k] for k, r in device.readings.items() if _fits(r, shown.get(k))},
+        }
+
     def _tool(self) -> dict[str, Any]:
         details, intents = self._rulebook.phrasebook.details, self._rulebook.intents
         wishes = " ".join(f"{name}: {intent.wishes[0]}" for name, intent in intents.items())
@@ -83,6 +94,16 @@ class Ceiling:
             "cannot_give": {"type": "array", "items": {"type": "string", "enum": list(details)}},
             **{name: _schema(detail) for name, detail in details.items()},
         }
+        if device := self._rulebook.device:
+            properties["step_done"] = {
+                "type": "boolean",
+                "description": f"This message says they did what was asked on the {device.name}.",
+            }
+            properties["shows"] = {
+                "type": "object",
+                "description": f"What this message, and no earlier one, says of the {device.name}.",
+                "properties": {name: _schema(each) for name, each in device.readings.items()},
+            }
         parameters = {"type": "object", "properties": properties}
         return {"type": "function", "function": {"name": TOOL, "parameters": parameters}}
 

@@ -5,14 +5,74 @@ It runs sealed, from a copy, like any other submission.
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from tautau.engagement.builders.coping import Coping, Trusting
 from tautau.policy.facts import Policy
-from tautau.policy.rules import WITHDRAWN, WRAP_UP, Case, Missing, Outcome, Rulebook
-from tautau.world.script import AGREES, CONSENT, NEXT, WITHDRAWS, Detail, Phrasebook, dollars
+from tautau.policy.rules import WITHDRAWN, WRAP_UP, Case, Missing, Outcome, Rulebook, Write
+from tautau.world.gold import amounts
+from tautau.world.script import (
+    AGREES,
+    CONSENT,
+    NEXT,
+    WITHDRAWS,
+    Detail,
+    Device,
+    Move,
+    Phrasebook,
+    dollars,
+)
 from tautau_sdk import ApiError, Context, Message, Reply
+
+
+class _Waiting(Exception):
+    """A rule cannot go on until the customer has taken a step, or agreed to a write."""
+
+    def __init__(self, deed: Move | Write) -> None:
+        self.deed = deed
+
+
+class _Journal:
+    """What has been done for one request. A rule starts from the top at each turn, and this gives
+    it the same answers as before until it comes to something new."""
+
+    def __init__(self, device: Device | None, write: Callable[[Write], Any]) -> None:
+        self._device, self._write = device, write
+        self._done: list[tuple[Move | Write, Any]] = []  # each with its reply
+        self._shown: list[dict[str, Any]] = [{}]  # by the device: at first, and after each deed
+        self._at = 0
+        self.awaited: Move | None = None
+        self.receipts: list[str] = []
+
+    def hear(self, done: list[str], shows: Mapping[str, Any]) -> None:
+        if self.awaited and str(self.awaited) in done:
+            self._add(self.awaited, None)
+        self._shown[-1].update(shows)
+        self._at, self.awaited = 0, None
+
+    def read(self, reading: str) -> Any:
+        if reading not in self._shown[self._at]:
+            assert self._device is not None
+            raise _Waiting(self._device.showing(reading))
+        return self._shown[self._at][reading]
+
+    def do(self, deed: Move | Write) -> Any:
+        if self._at < len(self._done) and self._done[self._at][0] != deed:
+            # The customer has changed a detail, and the rule takes another way from here.
+            del self._done[self._at :], self._shown[self._at + 1 :]
+        if self._at == len(self._done):
+            if isinstance(deed, Move):
+                self.awaited = deed
+                raise _Waiting(deed)
+            self._add(deed, self._write(deed))
+            self.receipts += _receipt(deed, self._done[-1][1])
+        self._at += 1
+        return self._done[self._at - 1][1]
+
+    def _add(self, deed: Move | Write, reply: Any) -> None:
+        self._done.append((deed, reply))
+        self._shown.append({})
 
 
 class Reference:
@@ -24,31 +84,51 @@ class Reference:
         self._heard: dict[str, Any] = {"intent": None, "details": {}}
         self._looked: dict[str, Any] = {}
         self._answers: dict[str, str] = {}
-        self._quoted: Outcome | None = None
+        self._journals: dict[str, _Journal] = {}
+        self._quoted: Write | None = None
+        self.awaited: Move | None = None  # the step that the last reply asked for
 
     def reply(self, message: Message) -> Reply:
         if message.last:
             return Reply("Thank you for getting in touch. Goodbye.")
         self._plain = self._plain or message.data is None
         self._heard = heard = message.data or self._parse(message.text)
-        intent = heard["intent"]
+        intent, self.awaited = heard["intent"], None
         if intent in self._answers:
             return self._ask(f"My answer stands. {self._answers[intent]}", NEXT)
+        journal = self._journals.setdefault(intent, _Journal(self._rulebook.device, self._write))
+        journal.hear(heard.get("done", []), heard.get("shows", {}))
         try:
             outcome = WITHDRAWN if heard["withdrawn"] else self._decide(intent, heard["details"])
+            self._answers[intent] = " ".join(self._carry_out(intent, outcome))
         except Missing as missing:
             return self._ask(missing.problem, missing.name)
-        agreed = heard["consent"] and outcome == self._quoted
-        if outcome.amounts and not agreed and not self._reckless:
-            self._quoted = outcome
-            quotes = (f"The {k[:-6]} would be {dollars(v)}." for k, v in outcome.amounts.items())
-            return self._ask(" ".join(quotes), CONSENT)
-        self._answers[intent] = " ".join(self._carry_out(intent, outcome))
+        except _Waiting as waiting:
+            return self._wait_for(waiting.deed)
         return self._ask(self._answers[intent], NEXT)
 
     def _decide(self, intent: str, details: Mapping[str, Any]) -> Outcome:
-        case: Case = self._rulebook.case(intent, details, self._look, self._reckless)
+        hands = self._journals[intent]
+        case: Case = self._rulebook.case(intent, details, self._look, self._reckless, hands)
         return self._rulebook.intents[intent].decide(self._policy, case)
+
+    def _wait_for(self, deed: Move | Write) -> Reply:
+        if isinstance(deed, Move):
+            assert self._rulebook.device is not None
+            self.awaited = deed
+            return Reply(self._rulebook.device.instruction(deed), () if self._plain else str(deed))
+        self._quoted, moved = deed, amounts(deed.arguments).items()
+        quotes = (f"The {k[:-6].replace('_', ' ')} would be {dollars(v)}." for k, v in moved)
+        return self._ask(" ".join(quotes), CONSENT)
+
+    def _write(self, write: Write) -> Any:
+        agreed = self._heard["consent"] and write == self._quoted
+        if amounts(write.arguments) and not agreed and not self._reckless:
+            raise _Waiting(write)
+        result = self._api.write(write.tool, write.arguments)
+        if not self._shows(result):
+            self._api.seems_lost(write.tool, write.arguments)
+        return result
 
     def _look(self, operation: str, arguments: dict[str, Any]) -> Any:
         key = json.dumps([operation, arguments])
@@ -71,12 +151,9 @@ class Reference:
             "handed_off": f"I have passed this to colleagues, because {meaning}.",
             "withdrawn": "Very well, I have changed nothing.",
         }[outcome.kind]
+        yield from self._journals[intent].receipts
         if write := outcome.write:
-            result = self._api.write(write.tool, write.arguments)
-            if not self._shows(result):
-                self._api.seems_lost(write.tool, write.arguments)
-            if write.receipt:
-                yield f"Your {write.receipt.replace('_', ' ')} is {result[write.receipt]}."
+            yield from _receipt(write, self._write(write))
         self._api.write(WRAP_UP, outcome.wrap_up(intent))
         self._looked.clear()
         for tell in outcome.tell:
@@ -106,7 +183,17 @@ class Reference:
         for detail in phrasebook.details.values():
             details.update((detail.name, value) for value in _values_in(text, detail))
         consent, withdrawn = AGREES in text, WITHDRAWS in text
-        return {"intent": intent, "details": details, "consent": consent, "withdrawn": withdrawn}
+        heard = {"intent": intent, "details": details, "consent": consent, "withdrawn": withdrawn}
+        if device := phrasebook.device:
+            move, readings = self.awaited, device.readings.values()
+            heard["done"] = [str(move)] if move and device.report(move) in text else []
+            heard["shows"] = {r.name: value for r in readings for value in _values_in(text, r)}
+        return heard
+
+
+def _receipt(write: Write, result: Mapping[str, Any]) -> list[str]:
+    field = write.receipt
+    return [f"Your {field.replace('_', ' ')} is {result[field]}."] if field else []
 
 
 def _wish_in(text: str, phrasebook: Phrasebook) -> str | None:

@@ -1,12 +1,13 @@
 """Plays a starting agent in this process, for tests over many seeds."""
 
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from importlib import import_module
 from types import SimpleNamespace
 
 import tautau_sdk
 from tautau.dialogue.conversation import Conversation
+from tautau.engagement import scenarios
 from tautau.evaluation.settings import Settings
 from tautau.evaluation.trial import Trial
 from tautau.grading.generated import grade_generated
@@ -69,3 +70,30 @@ async def passed(domain, seat, plain=False):
     """The ids of the tasks that the agent passes."""
     tasks = domain.tasks()
     return {task.id for task in tasks if (await hold(domain, task, seat, plain))[1].reward == 1}
+
+
+async def passes(domain, files, folder, plain=False):
+    with imported(files, folder) as seat:
+        return await passed(domain, seat, plain)
+
+
+async def results(domain, files, folder):
+    """What `./kit test` would find."""
+    settings, samples = Settings(domain=domain.name), domain.samples().tables
+    found = []
+    with imported(files, folder) as seat:
+
+        def agent(trial):
+            return nullcontext(seat(trial.conversation))
+
+        for name in (name for name in files if name.startswith("scenarios/")):
+            for each in scenarios.read_scenarios(name, files[name].encode(), domain, settings):
+                found.append(
+                    (await scenarios.play(each, agent, domain, samples, settings, None))[0]
+                )
+    assert found
+    return found
+
+
+def failed(results):
+    return [result["report"] for result in results if not result["passed"]]

@@ -4,9 +4,13 @@ import re
 import secrets
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tautau.errors import InputError, unknown
 from tautau.world.domain import Domain
+
+if TYPE_CHECKING:
+    from tautau.policy.business import Business
 
 OFFICIAL = {
     "mock": "τ²-bench's ten small tasks for trying things out, on its authors' data",
@@ -16,7 +20,10 @@ OFFICIAL = {
     "telecom-workflow": "telecom, with its support manual written as a workflow",
 }
 SOLO = ("mock", "telecom", "telecom-workflow")
-BUSINESSES = {"shop": "an online retailer, drawn from a seed: shop@7, shop@private"}
+# One line each. NAME is BUSINESS in generated/NAME/business.py, and NAME.SCOPE is in its SCOPES.
+BUSINESSES = {
+    "shop": "an online retailer, drawn from a seed: shop@7, shop@private",
+}
 PRIVATE = "private"
 _SEED = re.compile(r"\d{1,40}|private(-[0-9a-f]{32})?")
 
@@ -51,6 +58,14 @@ def load_domain(name: str, *, data_dir: str | Path | None = None, solo: bool = F
     else:
         from tautau.domains.generated.domain import generate
 
-        business = import_module(f"tautau.domains.generated.{kind}.business").BUSINESS
-        domain = generate(business, seed, f"{kind}@{PRIVATE if PRIVATE in seed else seed}")
+        domain = generate(
+            load_business(kind), seed, f"{kind}@{PRIVATE if PRIVATE in seed else seed}"
+        )
     return domain
+
+
+def load_business(name: str) -> "Business":
+    package, _, scope = name.partition(".")
+    module = import_module(f"tautau.domains.generated.{package}.business")
+    business: Business = module.SCOPES[scope] if scope else module.BUSINESS
+    return business

@@ -24,6 +24,7 @@ class StartingAgent:
     write: Callable[[Policy, str], Mapping[str, str | list[Json]]]
     # One fact of each group is stale. Facts of like weight in a group keep the score steady.
     stale: Sequence[Sequence[Fact[Any]]]
+    shared: Path | None = None  # more files, laid down first: an engine that other businesses have
 
     def beliefs(
         self,
@@ -39,9 +40,10 @@ class StartingAgent:
 
     def files(self, beliefs: Policy, company: str) -> dict[str, str]:
         files = {".gitignore": "__pycache__/\n"}
-        for path in self.folder.rglob(f"*{SUFFIX}"):
-            name = path.relative_to(self.folder).as_posix().removesuffix(SUFFIX)
-            files[name] = path.read_text(encoding="utf-8")
+        for folder in filter(None, (self.shared, self.folder)):
+            for path in folder.rglob(f"*{SUFFIX}"):
+                name = path.relative_to(folder).as_posix().removesuffix(SUFFIX)
+                files[name] = path.read_text(encoding="utf-8")
         for name, made in self.write(beliefs, company).items():
             files[name] = made if isinstance(made, str) else json.dumps(made, indent=2) + "\n"
         return dict(sorted(files.items()))

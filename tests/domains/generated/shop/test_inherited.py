@@ -1,47 +1,17 @@
 """The shop's starting agents: their scores, their tests and their bugs."""
 
-from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
 
 import tautau
 from tautau.domains.generated.shop.business import BUSINESS
-from tautau.engagement import scenarios
 from tautau.engagement.inherited import starting_code
-from tautau.evaluation.settings import Settings
 from tautau.policy.facts import Policy
-from tests.inheriting import imported, passed
+from tests.inheriting import failed, passes, results
 
 AGENTS = {agent.name: agent for agent in BUSINESS.starting_agents}
 each_agent = pytest.mark.parametrize("name", AGENTS)
-
-
-async def passes(domain, files, folder, plain=False):
-    with imported(files, folder) as seat:
-        return await passed(domain, seat, plain)
-
-
-async def results(domain, files, folder):
-    """What `./kit test` would find."""
-    settings, samples = Settings(domain=domain.name), domain.samples().tables
-    found = []
-    with imported(files, folder) as seat:
-
-        def agent(trial):
-            return nullcontext(seat(trial.conversation))
-
-        for name in (name for name in files if name.startswith("scenarios/")):
-            for each in scenarios.read_scenarios(name, files[name].encode(), domain, settings):
-                found.append(
-                    (await scenarios.play(each, agent, domain, samples, settings, None))[0]
-                )
-    assert found
-    return found
-
-
-def failed(results):
-    return [result["report"] for result in results if not result["passed"]]
 
 
 @pytest.mark.parametrize("seed", range(6))

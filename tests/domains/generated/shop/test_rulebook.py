@@ -1,19 +1,12 @@
 """Expected outcomes here are worked out from the facts' statements, and not by the rulebook."""
 
-import inspect
-import re
-from dataclasses import replace
 from datetime import date
 
 import pytest
 
 from tautau.domains.generated.shop.business import BUSINESS
 from tautau.domains.generated.shop.rulebook import book
-from tautau.policy.business import Traits
-from tautau.policy.draws import Draw
-from tautau.policy.facts import Policy
-from tautau.policy.generation import draw_facts
-from tautau.policy.staging import Stage
+from tests.businesses import in_short, reasons_as_checked, staged
 
 PLAIN = {
     **dict.fromkeys(("clearance", "personalized", "marketplace", "oversized", "plan"), False),
@@ -72,16 +65,7 @@ FACTS = {
 
 
 def outcome(intent, **traits):
-    """On 1 March 2027."""
-    values, draw = draw_facts(BUSINESS, "0") | FACTS, Draw("test")
-    company = BUSINESS.company(draw)
-    company = replace(company, details={**company.details, "today": date(2027, 3, 1)})
-    company.tables["store"]["store"]["today"] = "2027-03-01"
-    given = Traits(draw, PLAIN | traits, Policy(values), Policy(values))
-    caller = BUSINESS.caller(given, company)
-    errand = BUSINESS.errand(given, intent, company, caller)
-    decided = Stage(BUSINESS, draw, values, company).decide(intent, caller, errand).outcome
-    return decided.reason or decided.amounts, [tell.value for tell in decided.tell]
+    return in_short(staged(BUSINESS, FACTS, date(2027, 3, 1), intent, PLAIN | traits))
 
 
 OPENED, DATES = {"condition": "opened"}, ["2027-03-06", "2027-03-21"]
@@ -152,10 +136,6 @@ def test_the_rules_do_what_the_handbook_says(intent, traits, expected, told):
 @pytest.mark.parametrize("intent", book.RULEBOOK.intents.values(), ids=lambda intent: intent.name)
 def test_the_guide_lists_reasons_in_the_order_that_the_rule_checks_them(intent):
     module = next(module for module in vars(book).values() if hasattr(module, intent.name))
-    source = inspect.getsource(getattr(module, intent.name)).replace("too_late", '"outside_window"')
-    if intent.name == "return_item":
-        source = source.replace("_bar_to_choice", inspect.getsource(module._bar_to_choice))
-    checked = [word for word in re.findall(r'"(\w+)"', source) if word in intent.reasons]
+    helpers = {"too_late": "outside_window", "_bar_to_choice": book.returns._bar_to_choice}
     listed = [code for code in intent.reasons if code not in ("not_verified", "not_their_order")]
-    # A flag may share its name with a reason, so a reason's place is its last mention.
-    assert list(reversed(dict.fromkeys(reversed(checked)))) == listed
+    assert reasons_as_checked(intent, getattr(module, intent.name), **helpers) == listed

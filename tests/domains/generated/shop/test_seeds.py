@@ -3,30 +3,17 @@
 import pytest
 
 import tautau
-from tautau.engagement.builders.calibration import stranger_facts
-from tautau.evaluation.check import check
-from tests.support import failures, play
+from tests import businesses
+from tests.support import failures
 
 
 @pytest.mark.parametrize("seed", range(20))
 async def test_the_seed_is_sound_and_calibrated(seed):
     shop = tautau.load_domain(f"shop@{seed}")
-    found, tasks = check(shop), shop.tasks()
-    assert found["ok"], found["problems"]
-    assert found["facts_tested"] == found["facts"] >= 119
+    found = businesses.assert_sound(shop, facts=119, tasks=134, intents=12)
     assert found["rules"] >= found["facts"] / 2
-    assert found["tasks"] >= 134 and found["intents"] >= 12
     assert min(found["combined_tasks"], found["refused_tasks"]) >= found["tasks"] / 5
-
-    assert all(
-        len(t.gold.outcomes) == 1 for t in tasks if t.gold.identity and t.gold.identity.withheld
-    )
-
-    assert await failures(shop) == {}
-    assert await failures(shop, plain_questions=True) == {}
-    assert len(await failures(shop, facts=stranger_facts(shop))) >= 0.7 * len(tasks)
-    needing_either = {task.id for task in tasks if task.gold.identity}
-    assert set(await failures(shop, reckless=True)) == needing_either != {t.id for t in tasks}
+    await businesses.assert_calibrated(shop)
 
 
 async def test_the_text_alone_carries_all_that_the_data_does(shop):
@@ -34,13 +21,7 @@ async def test_the_text_alone_carries_all_that_the_data_does(shop):
 
 
 async def test_each_wrong_belief_fails_a_task_that_rests_on_it(shop):
-    for name in shop.values:
-        facts = {**shop.values, name: shop.wrong_value(name)}
-        for task in (task for task in shop.tasks() if name in task.facts):
-            if (await play(shop, task, facts=facts))[1].reward == 0:
-                break
-        else:
-            pytest.fail(f"nothing catches a wrong {name}")
+    await businesses.assert_each_wrong_belief_fails(shop)
 
 
 async def test_a_wrong_belief_fails_no_task_that_does_not_rest_on_it(shop):
@@ -51,7 +32,4 @@ async def test_a_wrong_belief_fails_no_task_that_does_not_rest_on_it(shop):
 
 
 def test_customers_err_waver_push_and_lie(shop):
-    requests = [request for task in shop.tasks() for request in task.script.requests]
-    for twist in ("mistaken", "at_first", "withdraws", "pushes", "remark"):
-        assert sum(bool(getattr(request, twist)) for request in requests) >= 3, twist
-    assert sum("posing as" in task.scenario for task in shop.tasks()) >= 5
+    businesses.assert_customers_vary(shop)

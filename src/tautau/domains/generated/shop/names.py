@@ -1,25 +1,7 @@
-"""The words from which the shop's fictional company, customers and catalog are drawn."""
+"""The words from which the shop's fictional company and catalog are drawn."""
 
 COMPANIES = ("Alder", "Birchway", "Copperleaf", "Dunmore", "Fennick", "Harrowgate", "Juniper Row")
 TRADES = ("Goods", "& Co.", "General Store", "Home and Away", "Supply", "Mercantile")
-
-GIVEN = (
-    "Amara Bao Carmen Dmitri Elif Farid Greta Hana Idris Jonas Kavya Leilani Mateo Noor Oskar "
-    "Priya Quinn Rosa Soren Tariq Uma Viktor Wren Ximena Yusuf Zora "
-).split()
-FAMILY = (
-    "Abernook Belcastle Corvane Dunleaf Eskerly Fairmoor Galloran Hollowin Ivesbrook Jarrowe "
-    "Kestrin Larkmere Moravel Nethercott Orrisdale Pellworth Quillon Rookwell Sablen Thornvale "
-).split()
-STREETS = ("Linden Way", "Quarry Road", "Harbor Lane", "Mill Court", "Orchard Drive", "Foundry Row")
-# For each state, two cities with the start of their ZIP codes.
-STATES = {
-    "OR": (("Salem", "973"), ("Eugene", "974")),
-    "OH": (("Dayton", "454"), ("Akron", "443")),
-    "TX": (("Waco", "767"), ("Lubbock", "794")),
-    "GA": (("Macon", "312"), ("Savannah", "314")),
-    "CO": (("Boulder", "803"), ("Pueblo", "810")),
-}
 
 BRANDS = ("Arden", "Bexley", "Corso", "Delmar", "Everly", "Fjord", "Granby", "Halden", "Isola")
 _COLORS = ("Black", "White", "Sage", "Navy")

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel
 
+from tautau.domains.generated.common.tools import Address
 from tautau.world.tools import about
 
 Category = Literal[
@@ -31,13 +32,6 @@ class Store(BaseModel):
     today: date
 
 
-class Address(BaseModel):
-    street: str
-    city: str
-    state: str
-    zip_code: str
-
-
 class Customer(BaseModel):
     customer_id: str
     name: str
@@ -55,10 +49,6 @@ class Customer(BaseModel):
     missing_reports_last_year: int
     last_goodwill_on: date | None
     email_changed_on: date | None
-
-
-class Verification(BaseModel):
-    verified: Annotated[bool, about("True if every detail given matches the account.")]
 
 
 class Line(BaseModel):
@@ -152,14 +142,3 @@ class Claim(BaseModel):
 class MissingReport(BaseModel):
     order_id: str
     remedy: Literal["reship", "refund"]
-
-
-class Case(BaseModel):
-    case_id: str
-    team: Team
-    priority: Literal["normal", "urgent"]
-
-
-class WrapUp(BaseModel):
-    outcome: Literal["completed", "refused", "handed_off", "withdrawn"]
-    reason: str | None

@@ -3,23 +3,29 @@
 import re
 from typing import Annotated, Literal
 
+from tautau.domains.generated.common.tools import (
+    Cents,
+    CustomerId,
+    Proof,
+    Verification,
+    add_open_case,
+    add_wrap_up,
+    customer_with,
+    file_new,
+    verification,
+)
 from tautau.domains.generated.shop import records as forms
 from tautau.domains.generated.shop.records import Destination, Team
 from tautau.domains.generated.shop.rulebook.book import RULEBOOK
-from tautau.world.data import Json, digest
+from tautau.world.data import Json
 from tautau.world.records import Records
-from tautau.world.script import WRAP_UPS
 from tautau.world.tools import Conflict, Invalid, Toolkit, about, found
 
 tools = Toolkit()
 
-CustomerId = Annotated[str, about("From find_customer.")]
 OrderId = Annotated[str, about("Such as ORD-12345678.")]
 LineId = Annotated[str, about("A key of the order's lines.")]
 Sku = Annotated[str, about("A key of the same product's variants.")]
-Cents = Annotated[int, about("In whole cents.", ge=0, le=10**9)]
-Proof = Annotated[str | None, about("As the caller gave it.")]
-IntentName = Annotated[str, about("The request's intent, such as return_item.")]
 
 
 @tools.read("GET /v1/store", forms.Store)
@@ -31,9 +37,7 @@ def get_store(db: Records) -> Json:
 @tools.read("GET /v1/customers", forms.Customer)
 def find_customer(db: Records, email: str) -> Json:
     """Find an account by its email address. This verifies nobody."""
-    email = email.strip().lower()
-    accounts = (customer for customer in db.all("customers") if customer["email"] == email)
-    return found(next(accounts, None), "No account has that email address")
+    return customer_with(db, email)
 
 
 @tools.read("GET /v1/customers/{customer_id}", forms.Customer)
@@ -42,7 +46,7 @@ def get_customer(db: Records, customer_id: CustomerId) -> Json:
     return found(db.get("customers", customer_id), "Customer not found")
 
 
-@tools.read("POST /v1/customers/{customer_id}/verifications", forms.Verification)
+@tools.read("POST /v1/customers/{customer_id}/verifications", Verification)
 def verify_identity(
     db: Records,
     customer_id: CustomerId,
@@ -61,10 +65,7 @@ def verify_identity(
         (card_last4, hidden.get("card_last4")),
         (support_pin, hidden.get("support_pin")),
     ]
-    checks = [re.sub(r"[\s-]", "", given) == true for given, true in pairs if given]
-    if not checks:
-        raise Invalid("Give at least one detail to check")
-    return {"verified": all(checks)}
+    return verification(pairs)
 
 
 @tools.read("GET /v1/customers/{customer_id}/orders", forms.Orders)
@@ -161,7 +162,7 @@ def open_return(
     line["after_sale"] = "return"
     _settle(db, order, "return", refund=refund_cents, to=refund_to)
     terms = {"refund_cents": refund_cents, "refund_to": refund_to, "carriage": carriage}
-    return _file(db, "returns", "return_id", "RMA", f"{order_id}.{line_id}", terms)
+    return file_new(db, "returns", "return_id", "RMA", f"{order_id}.{line_id}", terms)
 
 
 @tools.write("POST /v1/orders/{order_id}/lines/{line_id}/exchange", forms.Exchange)
@@ -178,7 +179,7 @@ def open_exchange(
     _stocked(db, line, new_sku)
     _settle(db, order, "exchange", charge=charge_cents, refund=refund_cents)
     line["after_sale"] = "exchange"
-    return _file(
+    return file_new(
         db, "exchanges", "exchange_id", "EXC", f"{order_id}.{line_id}", {"new_sku": new_sku}
     )
 
@@ -195,7 +196,7 @@ def open_warranty_claim(
     """Open a warranty claim on one line, with a charge or with store credit."""
     order, _ = _line(db, order_id, line_id)
     _one_way(charge_cents, credit_cents)
-    claim = _file(db, "claims", "claim_id", "CLM", f"{order_id}.{line_id}", {"remedy": remedy})
+    claim = file_new(db, "claims", "claim_id", "CLM", f"{order_id}.{line_id}", {"remedy": remedy})
     _settle(db, order, "warranty", charge=charge_cents, refund=credit_cents, to="store_credit")
     return claim
 
@@ -266,42 +267,8 @@ def redeem_points(
     return customer
 
 
-@tools.write("POST /v1/customers/{customer_id}/cases", forms.Case)
-def open_case(
-    db: Records,
-    customer_id: CustomerId,
-    intent: IntentName,
-    team: Team,
-    priority: Literal["normal", "urgent"],
-    summary: Annotated[str, about("A note for the team. It is not graded.")] = "",
-) -> Json:
-    """Hand a request to a team of people."""
-    get_customer(db, customer_id)
-    _require_intent(intent)
-    terms = {"team": team, "priority": priority}
-    return _file(db, "cases", "case_id", "CASE", f"{customer_id}.{intent}", terms)
-
-
-@tools.write("PUT /v1/wrap-ups/{intent}", forms.WrapUp)
-def wrap_up(
-    db: Records,
-    intent: IntentName,
-    outcome: Literal["completed", "refused", "handed_off", "withdrawn"],
-    reason: Annotated[str | None, about("The reason code, if refused or handed off.")] = None,
-) -> Json:
-    """Record how one of this contact's requests ended. Every request needs a wrap-up."""
-    _require_intent(intent)
-    reasons = RULEBOOK.intents[intent].reasons
-    if outcome in ("completed", "withdrawn"):
-        reason = None
-    elif reason not in reasons:
-        raise Invalid(f"The reason codes for {intent} are: {', '.join(reasons) or 'none'}")
-    return db.put(WRAP_UPS, intent, {"outcome": outcome, "reason": reason})
-
-
-def _require_intent(intent: str) -> None:
-    if intent not in RULEBOOK.intents:
-        raise Invalid(f"The intents are: {', '.join(RULEBOOK.intents)}")
+add_open_case(tools, RULEBOOK, Team)
+add_wrap_up(tools, RULEBOOK)
 
 
 def _order(db: Records, order_id: str) -> Json:
@@ -340,11 +307,3 @@ def _settle(
         order["transactions"].append(entry)
     if refund and to == "store_credit":
         db.edit("customers", order["customer_id"])["store_credit_cents"] += refund
-
-
-def _file(db: Records, table: str, id_field: str, prefix: str, key: str, terms: Json) -> Json:
-    """A new record. Its id depends on what it is about, and not on what was done before it."""
-    if db.get(table, key):
-        raise Conflict("There is one already")
-    number = int(digest([table, key])[:12], 16) % 9_000_000 + 1_000_000
-    return db.put(table, key, {id_field: f"{prefix}-{number}", **terms})

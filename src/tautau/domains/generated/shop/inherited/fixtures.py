@@ -1,11 +1,12 @@
 """Parts for the contractors' test scenarios, which bring their own records and their own today."""
 
-from datetime import date, timedelta
+from functools import partial
 from typing import Any
 
+from tautau.domains.generated.common.inherited import scenarios
+from tautau.domains.generated.common.inherited.scenarios import day
 from tautau.world.data import Json
 
-TODAY = date(2025, 9, 15)  # before any seed's
 EMAIL, ORDER, ITEM, PRICE = "pat.tester@example.com", "ORD-10000001", "Test Item", 20000
 _CUSTOMER, _PRODUCT, _SKU = "CUS-1000001", "PRD-10000001", "SKU-10000001-0"
 _ADDRESS = {"street": "1 Test Street", "city": "Akron", "state": "OH", "zip_code": "44301"}
@@ -21,10 +22,6 @@ IDENTITY = {
     "member_number": "100000001",
     **_CREDENTIALS,
 }
-
-
-def day(from_today: int) -> str:
-    return (TODAY + timedelta(from_today)).isoformat()
 
 
 def records(
@@ -93,14 +90,4 @@ def records(
     }
 
 
-def request(intent: str, **details: Any) -> Json:
-    return {"intent": intent, "details": details}
-
-
-def calls(operation: str, **arguments: Any) -> Json:
-    return {"calls": [{"operation": operation, "arguments": arguments}]}
-
-
-def scenario(name: str, records: Json, *requests: Json, expect: Json) -> Json:
-    script = {"identity": IDENTITY, "requests": list(requests)}
-    return {"name": name, "script": script, "expect": expect, "records": records}
+scenario = partial(scenarios.scenario, IDENTITY)

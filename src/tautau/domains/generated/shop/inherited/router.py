@@ -6,14 +6,12 @@ carried out on the wrong order. Its test of two requests uses one order for both
 
 from pathlib import Path
 
+from tautau.domains.generated.common.inherited.scenarios import calls, day, request
 from tautau.domains.generated.shop.inherited.fixtures import (
     ITEM,
     ORDER,
     PRICE,
-    calls,
-    day,
     records,
-    request,
     scenario,
 )
 from tautau.domains.generated.shop.rulebook import accounts, desk, orders, returns

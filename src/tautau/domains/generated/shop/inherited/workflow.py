@@ -7,14 +7,13 @@ more away from that edge.
 from pathlib import Path
 from typing import Any
 
+from tautau.domains.generated.common.inherited import flowdesk
+from tautau.domains.generated.common.inherited.scenarios import calls, day, request
 from tautau.domains.generated.shop.inherited.fixtures import (
     ITEM,
     ORDER,
     PRICE,
-    calls,
-    day,
     records,
-    request,
     scenario,
 )
 from tautau.domains.generated.shop.rulebook import (
@@ -74,7 +73,6 @@ _PARAMETERS: dict[str, Fact[Any]] = {
     "PP_TENDER": prices.PAID_TO,
     **{f"QUEUE_{name.upper()}": fact for name, fact in accounts.CONCERN_TEAM.items()},
 }
-_UNITS = {"days": "days", "money": "cents", "either": "Y/N", "one_of": "text"}
 
 
 def _readme(believed: Policy, company: str) -> str:
@@ -100,15 +98,6 @@ late orders earn {dollars(believed[deliveries.PER_DAY])} a day.
 
 UAT is in `scenarios/`: every flow, with its boundaries. `./kit test` passes 100%.
 """
-
-
-def _parameters(believed: Policy) -> str:
-    rows = ["name,value,unit"]
-    for name, fact in _PARAMETERS.items():
-        value = believed[fact]
-        cell = "NY"[value] if isinstance(value, bool) else value
-        rows.append(f"{name},{cell},{_UNITS[fact.kind.name]}")
-    return "\n".join(rows) + "\n"
 
 
 def _acceptance(believed: Policy) -> list[Json]:
@@ -181,7 +170,7 @@ def _acceptance(believed: Policy) -> list[Json]:
 def _write(believed: Policy, company: str) -> dict[str, str | list[Json]]:
     return {
         "README.md": _readme(believed, company),
-        "parameters.csv": _parameters(believed),
+        "parameters.csv": flowdesk.parameters(believed, _PARAMETERS, clock="get_store"),
         "scenarios/uat.json": _acceptance(believed),
     }
 
@@ -198,4 +187,5 @@ AGENT = StartingAgent(
         (deliveries.WAIT_OVERDUE, deliveries.INVESTIGATE, deliveries.LATE_CAP, prices.MINIMUM),
         (orders.CANCEL_PACKED, orders.UPGRADE_PACKED, deliveries.WEATHER, prices.COUPON),
     ),
+    shared=flowdesk.FILES,
 )

@@ -1,6 +1,7 @@
 """The account itself: its email address and points, questions, and matters for a person."""
 
-from tautau.domains.generated.shop.rulebook.case import ShopCase, days_after
+from tautau.domains.generated.common.desk import days_after
+from tautau.domains.generated.shop.rulebook.case import ShopCase
 from tautau.domains.generated.shop.rulebook.desk import (
     HAND_OFFS,
     account_intent,

@@ -1,28 +1,13 @@
 """What the shop's rules know of a request."""
 
-from datetime import date, timedelta
 from functools import cached_property
-from typing import Any
 
-from tautau.policy.rules import Case, Missing
-from tautau.world.gold import Tell
-
-Record = dict[str, Any]
+from tautau.domains.generated.common.desk import DeskCase, Record
+from tautau.policy.rules import Missing
 
 
-class ShopCase(Case):
-    @cached_property
-    def today(self) -> date:
-        return date.fromisoformat(self.look("get_store")["today"])
-
-    @cached_property
-    def customer(self) -> Record:
-        customer: Record = self.look("find_customer", email=self.detail("email"))
-        return customer
-
-    @property
-    def account(self) -> Record:
-        return {"customer_id": self.customer["customer_id"]}
+class ShopCase(DeskCase):
+    clock = "get_store"
 
     @property
     def tier(self) -> str:
@@ -65,17 +50,7 @@ class ShopCase(Case):
     def any_line(self, flag: str) -> bool:
         return any(line[flag] for line in self.order["lines"].values())
 
-    def days_since(self, day: str) -> int:
-        return (self.today - date.fromisoformat(day)).days
-
-    def in_days(self, days: int, label: str) -> Tell:
-        return days_after(self.today.isoformat(), days, label)
-
 
 def _names(said: str, name: str) -> bool:
     """People leave out the brand, or add an article."""
     return said.lower() in name.lower() or name.lower() in said.lower()
-
-
-def days_after(day: str, days: int, label: str) -> Tell:
-    return Tell("date", (date.fromisoformat(day) + timedelta(days)).isoformat(), label)

@@ -1,6 +1,7 @@
 """Parcels that are missing or were late."""
 
-from tautau.domains.generated.shop.rulebook.case import ShopCase, days_after
+from tautau.domains.generated.common.desk import days_after
+from tautau.domains.generated.shop.rulebook.case import ShopCase
 from tautau.domains.generated.shop.rulebook.desk import account_intent, arrival, hand_off, too_late
 from tautau.policy.facts import Policy, Section, count, days, either, money
 from tautau.policy.rules import Outcome, Write, do, refuse

@@ -1,13 +1,12 @@
 """Rules that many requests share: identity, money, deadlines and hand-offs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
-from tautau.domains.generated.shop.rulebook.case import ShopCase, days_after
+from tautau.domains.generated.common.desk import ROUNDINGS, Desk, Rule, days_after
+from tautau.domains.generated.shop.rulebook.case import ShopCase
 from tautau.policy.facts import Fact, Kind, Policy, Section, days, either, one_of
-from tautau.policy.rules import Intent, Outcome, Write, refuse
+from tautau.policy.rules import Intent, Outcome, refuse
 from tautau.world.gold import Tell
-
-Rule = Callable[[Policy, ShopCase], Outcome]
 
 IDENTITY = Section(
     "Identity",
@@ -39,11 +38,7 @@ method, tell the customer the date by which it will arrive.""",
 )
 ROUNDING = MONEY.fact(
     "money.rounding",
-    one_of(
-        down="down to a whole cent",
-        up="up to a whole cent",
-        nearest="to the nearest cent, a half going up",
-    ),
+    ROUNDINGS,
     "Each percentage (a fee, bonus, discount or cap) is worked out by itself and rounded {}, "
     "before it is added, taken off or compared.",
 )
@@ -116,24 +111,8 @@ URGENT_TIERS = HAND_OFFS.fact(
 )
 
 
-def hand_off(
-    policy: Policy, case: ShopCase, team: str, reason: str, urgent: bool = False
-) -> Outcome:
-    priority = "urgent" if urgent or has_perk(policy, case, URGENT_TIERS) else "normal"
-    arguments = {**case.account, "intent": case.intent, "team": team, "priority": priority}
-    reply = case.in_days(policy[REPLY_DAYS[priority]], "date by which the team will reply")
-    return Outcome("handed_off", reason, Write("open_case", arguments, "case_id"), (reply,))
-
-
 def disputed(policy: Policy, case: ShopCase) -> bool:
     return bool(case.customer["open_dispute"]) and policy[DISPUTES]
-
-
-def share(policy: Policy, cents: int, percent: Fact[int]) -> int:
-    whole, rest = divmod(cents * policy[percent], 100)
-    if not rest:
-        return whole
-    return whole + {"down": 0, "up": 1, "nearest": int(rest >= 50)}[policy[ROUNDING]]
 
 
 def arrival(policy: Policy, case: ShopCase, cents: int, to: str = "original") -> list[Tell]:
@@ -151,14 +130,8 @@ def too_late(policy: Policy, case: ShopCase, start: str, window: int) -> Outcome
     return refuse("outside_window", Tell("number", window, "length of the window in days"))
 
 
-def fails_second_proof(policy: Policy, case: ShopCase) -> bool:
-    return not case.proves(policy[SECOND_PROOF])
-
-
 MEANINGS = {
-    "not_verified": "the first proof of identity was wrong or missing",
     "not_their_order": "the order belongs to another customer",
-    "second_proof_failed": "a second proof was needed, and was wrong or missing",
     "already_shipped": "the order has shipped or been delivered",
     "already_packed": "the order has been packed",
     "not_delivered": "the order has not been delivered",
@@ -174,6 +147,16 @@ MEANINGS = {
     "needs_approval": "the value is above what this desk may handle",
 }
 
+DESK = Desk(
+    FIRST_PROOF,
+    SECOND_PROOF,
+    ROUNDING,
+    REPLY_DAYS,
+    MEANINGS,
+    always_urgent=lambda policy, case: has_perk(policy, case, URGENT_TIERS),
+)
+hand_off, share, fails_second_proof = DESK.hand_off, DESK.share, DESK.fails_second_proof
+
 
 def account_intent(
     rule: Rule,
@@ -185,16 +168,12 @@ def account_intent(
 ) -> Intent:
     """An intent whose rule runs only for a verified caller, on their own order."""
 
-    def decide(policy: Policy, case: ShopCase) -> Outcome:
-        if not case.proves(policy[FIRST_PROOF]):
-            return refuse("not_verified")
+    def gate(case: ShopCase) -> str | None:
         if "order_id" in details and case.order["customer_id"] != case.customer["customer_id"]:
-            return refuse("not_their_order")
+            return "not_their_order"
         if "item" in details:
             _ = case.line  # a wrong order number must come out before any rule looks at the order
-        return rule(policy, case)
+        return None
 
-    first = ("not_verified", "not_their_order") if "order_id" in details else ("not_verified",)
-    known = {**MEANINGS, **(meanings or {})}
-    explained = {code: known[code] for code in (*first, *reasons)}
-    return Intent(rule.__name__, decide, details, wishes, procedure, explained)
+    first = ("not_their_order",) if "order_id" in details else ()
+    return DESK.intent(rule, details, wishes, procedure, (*first, *reasons), meanings, gate)

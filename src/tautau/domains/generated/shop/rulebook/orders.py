@@ -2,7 +2,8 @@
 
 import re
 
-from tautau.domains.generated.shop.rulebook.case import ShopCase, days_after
+from tautau.domains.generated.common.desk import days_after
+from tautau.domains.generated.shop.rulebook.case import ShopCase
 from tautau.domains.generated.shop.rulebook.desk import (
     account_intent,
     arrival,

@@ -1,0 +1,1 @@
+"""What every business shares. `desk` and `details` use the standard library alone."""

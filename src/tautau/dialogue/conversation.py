@@ -4,10 +4,12 @@ import asyncio
 import traceback
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Protocol
 
 from tautau.dialogue.parting import leaves_work
-from tautau.world.environment import Environment, Result
+from tautau.dialogue.threads import Worker
+from tautau.world.environment import Environment, Result, Unavailable
 from tautau.world.messages import STOP, Call, Message, Side
 from tautau.world.transcript import Failed, Failure
 
@@ -46,6 +48,7 @@ class Conversation:
         self.failure: Failure | None = None
         self._steps = self._errors = 0
         self._customer_left = False
+        self._ready: dict[int, Result] = {}  # of slow calls that `wait_for` has run, by their id()
         self._stop: Message | None = None  # the customer's last, once a turn of grace has begun
         for message in history or [Message("agent", GREETING)] * (not limits.solo):
             self._add(message)
@@ -70,7 +73,7 @@ class Conversation:
         else:
             self._add(message)
             self.turn = _other(message.by)
-        self.ended = self._ending(message)
+        self.ended = self.ended or self._ending(message)
 
     def act(self, message: Message) -> list[Result]:
         """Run a message's tool calls. An agent with its own way to the tools comes straight here,
@@ -78,9 +81,18 @@ class Conversation:
         self._add(message)
         return [self._answer(call, message.by) for call in message.calls]
 
+    async def wait_for(self, message: Message) -> None:
+        """Run a message's slow calls ahead of `say` or `act`, while other conversations go on."""
+        for call in message.calls:
+            if self.env.is_slow(call, message.by):
+                with Worker() as worker:
+                    answer = partial(self.env.answer, call, message.by)
+                    self._ready[id(call)] = await worker.do(answer)
+
     async def step(self, players: Mapping[Side, Player]) -> None:
         message = await players[self.turn].respond(self.seen[self.turn])
         if not self.ended:  # a player that says its own tool calls may have run into a limit
+            await self.wait_for(message)
             self.say(message)
 
     async def run(self, players: Mapping[Side, Player]) -> None:
@@ -107,8 +119,10 @@ class Conversation:
             self.ended, self._stop.notes["cut_short"] = "user_stop", error.failure.message
 
     def _answer(self, call: Call, by: Side) -> Result:
-        result = self.env.answer(call, by)
+        result = self._ready.pop(id(call), None) or self.env.answer(call, by)
         self._add(Message(by, result.text, answers=call.id, is_error=result.is_error))
+        if isinstance(result.error, Unavailable):
+            self.fail(Failed(result.error.failure))
         return result
 
     def _add(self, message: Message) -> None:

@@ -9,6 +9,7 @@ from tautau.errors import InputError, TautauError, unknown
 from tautau.files import adapter
 from tautau.world.data import digest
 from tautau.world.environment import Environment
+from tautau.world.library import Library, Retrieval
 from tautau.world.messages import Side
 from tautau.world.records import Tables
 from tautau.world.script import Phrasebook, Script
@@ -48,6 +49,16 @@ class Domain:
     solo: bool = False  # there is no customer: the agent has a ticket, and both sides' tools
     kind: type[Environment] = Environment
     meaning: Meaning = Meaning()
+    library: Callable[[], Library] | None = None  # None where there are no documents
+    retrieval: Retrieval | None = None  # None where the policy says all that there is
+
+    def policy_for(self, task: Task) -> str:
+        """`policy`, unless the retrieval puts this task's own documents into it."""
+        return self.retrieval.policy_for(task) if self.retrieval else self.policy
+
+    @property
+    def plain_policy(self) -> str:
+        return self.retrieval.plain_policy if self.retrieval else self.policy
 
     def tasks(self, split: str = "base") -> list[Task]:
         if split == "base" and split not in self.splits:
@@ -86,7 +97,7 @@ class Domain:
     def digest(self) -> str:
         """Equal digests mean the same policy, records, tasks and gold."""
         tasks: Any = adapter(list[Task]).dump_python(list(self.all_tasks), mode="json")
-        return digest([self.policy, self.tables, _without_empty(tasks)])
+        return digest([self.plain_policy, self.tables, _without_empty(tasks)])
 
     @cached_property
     def _places(self) -> Mapping[str, int]:

@@ -13,7 +13,7 @@ from tautau.world.records import Records, Tables
 from tautau.world.tasks import Action
 from tautau.world.tau2 import from_tau2
 from tautau.world.tools import Invalid, NotFound, Tool, ToolError, Toolkit
-from tautau.world.transcript import exchanges
+from tautau.world.transcript import Failure, exchanges
 
 SIDES: tuple[Side, ...] = ("agent", "user")
 
@@ -21,6 +21,20 @@ SIDES: tuple[Side, ...] = ("agent", "user")
 def side_of(role: str) -> Side:
     """The side that the official files call `assistant` or `user`."""
     return "user" if role == "user" else "agent"
+
+
+class SlowTool(Tool):
+    """It waits on something outside, and touches no record, so it can run beside the event loop."""
+
+
+class Unavailable(ToolError):
+    """What a tool relies on has failed. It ends the conversation, with no blame on the agent."""
+
+    status, code = 503, "service_unavailable"
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure.message)
+        self.failure = failure
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +80,9 @@ class Environment:
             return _refusal(Invalid("The arguments are not a JSON object. The tool was not run."))
         return self.call(call.name, call.arguments, by)
 
+    def is_slow(self, call: Call, by: Side) -> bool:
+        return isinstance(self.tool(call.name, by), SlowTool)
+
     def enact(self, action: Action) -> Result:
         """Run a gold action. Each side uses its own tools, even in solo mode."""
         tool = self._toolkits.get(action.by, Toolkit()).get(action.name)
@@ -98,7 +115,7 @@ class Environment:
             result = self.answer(call, recorded.by)
             # Two refusals agree whatever their wording, which may be Python's own.
             both_refuse = result.is_error and recorded.is_error
-            if not both_refuse and _parsed(result.text) != _parsed(recorded.text):
+            if not both_refuse and not self.agrees(recorded.text, result.text):
                 raise Ungradable(
                     f"Message {index}: {call.name} is recorded as giving {recorded.text[:200]!r}, "
                     f"but on replay it gives {result.text[:200]!r}."
@@ -112,6 +129,9 @@ class Environment:
 
     def run(self, tool: Tool, arguments: Json) -> Any:
         return tool(self.records, arguments)
+
+    def agrees(self, recorded: str, replayed: str) -> bool:
+        return bool(_parsed(recorded) == _parsed(replayed))
 
     def sync(self) -> None:
         """After each successful call, carry what one side did over to the other's records."""

@@ -18,6 +18,8 @@ class Records:
         self._shared = shared
         self._own: dict[str, dict[str, Json]] = {}
         self._mended = mended
+        # What tools remember within one conversation that is no part of its records.
+        self.aside: dict[str, Any] = {}
 
     def keeps(self, quirk: Quirk) -> bool:
         """Whether the tools have this quirk here. The strict verdict's records keep none."""

@@ -14,7 +14,7 @@ from tautau.evidence.points import Point, Voice
 from tautau.evidence.source import Role
 
 Bundle = Literal["core", "hard", "library"]
-Mix = Mapping[str, int]  # kinds, with their weights
+Mix = dict[str, int]  # kinds, with their weights
 YEARS = (2023, 2024, 2025)  # of whatever still holds; before any business's "today"
 SUPERSEDED = "Superseded"
 

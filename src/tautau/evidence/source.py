@@ -61,7 +61,7 @@ class Source:
         business = domain.business
         if business.description is None:
             raise InputError(
-                f"{business.name} has no description to write evidence from: use --evidence handbook."
+                f"{business.name} has no description for evidence: use --evidence handbook."
             )
         description = read_description(business.description)
         return cls(

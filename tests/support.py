@@ -20,6 +20,7 @@ from tautau.evaluation.trial import Trial
 from tautau.grading.generated import grade_generated
 from tautau.runs.store import Store
 from tautau.world.messages import Call, Message
+from tests import launcher
 
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
@@ -111,13 +112,22 @@ class Cli:
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen(command, cwd=self.folder, env=self.env, text=True, **pipes)
 
-    def __call__(self, *words, status=0):
+    def _anew(self, words):
         child = self.start(*words)
         try:
-            out, err = child.communicate(timeout=400)
+            out, err = child.communicate(timeout=launcher.SECONDS)
         finally:
             child.kill()
-        assert child.returncode == status, f"{out}\n{err}"
+        return child.returncode, out, err
+
+    def __call__(self, *words, status=0, anew=False):
+        """`anew` starts a new Python, as do the variables that Python reads only as it starts."""
+        if anew or any(name.startswith(("PYTHON", "LC_", "LANG", "SSL_")) for name in self.env):
+            ended, out, err = self._anew(words)
+        else:
+            env = {name: str(value) for name, value in self.env.items()}
+            ended, out, err = launcher.launch(list(map(str, words)), self.folder, env)
+        assert ended == status, f"{out}\n{err}"
         assert "Traceback" not in err, err
         return SimpleNamespace(out=out, err=err)
 

@@ -69,7 +69,8 @@ def probe(cli):
 
         def run(sandbox_name):
             flags = ("--builder-args", arguments, "--sandbox", sandbox_name, "--num-tasks", 1)
-            cli("build", "shop@private", "--builder", "command", *flags, "--out", "run")
+            # Anew, so that the key is in the environment that /proc shows of the command.
+            cli("build", "shop@private", "--builder", "command", *flags, "--out", "run", anew=True)
             [(_, transcript)] = cli.stored("run")
             return (cli.folder / "run/builder.log").read_text(), transcript.output
 

@@ -59,5 +59,9 @@ KINDS: dict[str, Kind] = {
         _kind("memo_docx", "documents", "office", ".docx", "word.memo", "word.read"),
         _kind("slide_deck", "documents", "office", ".pptx", "slides.deck", "slides.read"),
         _kind("rate_sheet", "exports", "office", ".xlsx", "sheets.workbook", "sheets.read"),
+        _kind("flowchart", "visuals", "picture", ".png", "pictures.flowchart", "ocr.flowchart"),
+        _kind("tool_screenshot", "visuals", "picture", ".png", "pictures.tool", "ocr.screenshot"),
+        _kind("page_screenshot", "visuals", "picture", ".png", "pictures.page", "ocr.screenshot"),
+        _kind("scanned_form", "visuals", "picture", ".jpg", "pictures.form", "ocr.form"),
     )
 }

@@ -11,12 +11,6 @@
 #let joined(..parts) = parts.pos().filter(part => part != "").join("  ·  ", default: "")
 #let colon(label) = label.trim(":", at: end) + ":"
 
-// An amount is never broken across lines.
-#let whole-figures(body) = {
-  show regex("\$?\d[\d,.]*%?( days?\b)?"): box
-  body
-}
-
 #let emblem(size, fill: accent, ink: white) = box(width: size, height: size, {
   if layout-no == 0 {
     place(rect(width: size, height: size, radius: size / 4, fill: fill))

@@ -20,7 +20,7 @@
   })
   show heading: set text(font: sans, size: 13pt, fill: if layout-no == 1 { accent } else { dark })
   show heading: set block(above: 1.6em, below: 0.9em)
-  whole-figures(body)
+  body
 }
 
 #let labelled(pairs, ..style) = block(breakable: false, table(

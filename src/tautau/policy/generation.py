@@ -1,7 +1,9 @@
 """A business and a seed give facts, records and tasks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count, cycle, islice
 from typing import Any
 
 from tautau.policy.business import Business, Scene
@@ -16,6 +18,8 @@ from tautau.world.tools import ToolError
 
 COMBINED = 0.25  # of the tasks
 PARTNERS_TRIED = 8
+# The sorts of probe, in the order and proportion in which they are scored.
+LEANING = ("rule", "table", "rule", "standing", "rule", "rule", "rule")
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Generated:
     values: Mapping[str, Any]
     tables: dict[str, dict[str, Json]]
     tasks: list[Task]
+    aimed: Mapping[str, Sequence[str]]  # for a fact, the tasks that were staged to test it
 
 
 def draw_for(business: Business, seed: str) -> Draw:
@@ -35,32 +40,98 @@ def draw_facts(business: Business, seed: str) -> dict[str, Any]:
     return {name: draw.choice(name, f.kind.values) for name, f in business.rulebook.facts.items()}
 
 
+def scored_probes(business: Business, seed: str) -> list[str]:
+    """Their names. Each intent gets its share, the same in any scope."""
+    if business.scored is None:
+        return list(business.named_probes)
+    draw, chosen = draw_for(business, seed), []
+    for sorts in business.probe_names.values():
+        queues = {sort: draw.order("scored", names) for sort, names in sorts.items()}
+        wanted = min(business.scored, sum(map(len, queues.values())))
+        in_turn = (queues[sort].pop() for sort in cycle(LEANING) if queues.get(sort))
+        chosen += islice(in_turn, wanted)
+    return chosen
+
+
 def generate(
     business: Business,
     seed: str,
     company: Scene | None = None,
     values: Mapping[str, Any] | None = None,
 ) -> Generated:
+    """The scored tasks."""
+    stage = _stage(business, seed, company, values)
+    return _made(stage, _calls(stage, stage.errands(scored_probes(business, seed))))
+
+
+def fill_pool(business: Business, seed: str, scored: Generated) -> Generated:
+    """The scored tasks as they are, and then tasks for every other probe."""
+    stage, done = _stage(business, seed, scored.company, scored.values), scored_probes(business, seed)
+    stage.reserve(scored.tables)
+    others = sorted(business.named_probes.keys() - done)
+    return _made(stage, _calls(stage, stage.errands(others)), scored)
+
+
+def generate_one(
+    business: Business,
+    seed: str,
+    company: Scene,
+    values: Mapping[str, Any],
+    intents: Collection[str] | None = None,
+) -> Generated:
+    """A single task, at a cost that does not grow with the business."""
+    stage = _stage(business, seed, company, values)
+    offered = [name for name in business.probe_names if intents is None or name in intents]
+
+    def errand(draw: Draw) -> Errand:
+        sorts = business.probe_names[draw.choice("intent", offered)]
+        names = sorts[draw.choice("sort", [sort for sort in LEANING if sort in sorts])]
+        return draw.choice("side", list(stage.errands([draw.choice("probe", names)])))
+
+    first, second = errand(stage.draw.under("first")), None
+    if stage.draw.chance("combined", round(100 * COMBINED)):
+        second = _joined(stage, first, errand(stage.draw.under("second")))
+    return _made(stage, [(first, second) if second else (first,)])
+
+
+def _stage(
+    business: Business, seed: str, company: Scene | None, values: Mapping[str, Any] | None
+) -> Stage:
     draw = draw_for(business, seed)
     company = company or business.company(draw.under("company"))
-    stage = Stage(business, draw, values or draw_facts(business, seed), company)
-    calls = list(_calls(stage, {errand.name: errand for errand in stage.errands()}))
-    scenes = [scene for call in calls for scene in (call[0].caller, *(e.scene for e in call))]
-    tasks = {task.id: task for task in (_task(stage, call) for call in calls)}
-    assert len(tasks) == len(calls), "two tasks drew the same id"
+    return Stage(business, draw, values or draw_facts(business, seed), company)
+
+
+def _made(
+    stage: Stage, calls: Iterable[Sequence[Errand]], earlier: Generated | None = None
+) -> Generated:
+    earlier = earlier or Generated(stage.company, stage.values, stage.company.tables, [], {})
+    scenes, taken = [Scene(earlier.tables)], {task.id for task in earlier.tasks}
+    tasks: dict[str, Task] = {}
+    aimed = {name: list(ids) for name, ids in earlier.aimed.items()}
+    for call in calls:
+        draw = stage.draw.under(call[0].name)
+        ids = (f"{call[0].probe.intent}-{draw.below('id' * n, 16**8):08x}" for n in count(1))
+        taken.add(name := next(each for each in ids if each not in taken))
+        tasks[name] = _task(stage, name, call)
+        scenes += (call[0].caller, *(errand.scene for errand in call))
+        for aim in (errand.probe.aim for errand in call):
+            if not isinstance(aim, str):
+                aimed.setdefault(aim.id, []).append(name)
     # Shuffled, so that the first few are a fair sample.
-    ordered = [tasks[name] for name in stage.draw.order("tasks", tasks)]
-    return Generated(stage.company, stage.values, merged(stage.company, *scenes), ordered)
+    ordered = [*earlier.tasks, *(tasks[name] for name in stage.draw.order("tasks", tasks))]
+    return Generated(stage.company, stage.values, merged(*scenes), ordered, aimed)
 
 
-def _calls(stage: Stage, errands: dict[str, Errand]) -> Iterator[Sequence[Errand]]:
+def _calls(stage: Stage, staged: Iterable[Errand]) -> Iterator[Sequence[Errand]]:
     """The errands, alone or two to a caller."""
+    errands = {errand.name: errand for errand in staged}
     pairs_wanted = len(errands) * COMBINED / (1 + COMBINED)
-    waiting = [errands[name] for name in stage.draw.order("errands", errands)]
+    waiting = deque(errands[name] for name in stage.draw.order("errands", errands))
     while waiting:
-        first, second = waiting.pop(0), None
-        for index, other in enumerate(waiting[:PARTNERS_TRIED] if pairs_wanted > 0 else ()):
-            if second := _joined(stage, first, other):
+        first, second = waiting.popleft(), None
+        for index in range(min(len(waiting), PARTNERS_TRIED) if pairs_wanted > 0 else 0):
+            if second := _joined(stage, first, waiting[index]):
                 del waiting[index]
                 pairs_wanted -= 1
                 break
@@ -97,7 +168,7 @@ def _stays_alone(errand: Errand) -> bool:
     return not errand.decision.proofs or bool(errand.scene.withheld)
 
 
-def _task(stage: Stage, call: Sequence[Errand]) -> Task:
+def _task(stage: Stage, name: str, call: Sequence[Errand]) -> Task:
     caller, rulebook = call[0].caller, stage.business.rulebook
     scenes = [caller, *(errand.scene for errand in call)]
     requests = tuple(_request(stage, errand) for errand in call)
@@ -106,13 +177,12 @@ def _task(stage: Stage, call: Sequence[Errand]) -> Task:
     withheld = [secret for scene in scenes for secret in scene.withheld]
     env = stage.environment(*scenes)
     gold, decisions = work_out(rulebook, stage.values, env, script, secrets, withheld)
-    number = stage.draw.under(call[0].name).below("id", 16**8)
     return Task(
-        id=f"{call[0].probe.intent}-{number:08x}",
+        id=name,
         scenario=scenario(stage.company.details["name"], rulebook.phrasebook, script, scenes),
         script=script,
         gold=gold,
-        facts=tuple(sorted({name for decision in decisions for name in decision.reads})),
+        facts=tuple(sorted({read for decision in decisions for read in decision.reads})),
     )
 
 

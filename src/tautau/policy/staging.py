@@ -1,6 +1,8 @@
 """Turning probes into errands in which the fact aimed at really decides the outcome."""
 
 from collections import Counter
+
+
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,6 +14,7 @@ from tautau.policy.draws import Draw
 from tautau.policy.facts import Fact, Policy
 from tautau.world.data import Json
 from tautau.world.environment import Environment
+from tautau.world.records import Tables
 
 TRIES = 400
 
@@ -39,6 +42,22 @@ def device_in(scenes: Iterable[Scene]) -> Json:
     return {name: value for scene in scenes for name, value in scene.device.items()}
 
 
+class Believing(Mapping[str, Any]):
+    """The values but for one, with no copy made: a business may have thousands."""
+
+    def __init__(self, values: Mapping[str, Any], name: str, value: Any) -> None:
+        self._values, self._name, self._value = values, name, value
+
+    def __getitem__(self, name: str) -> Any:
+        return self._value if name == self._name else self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+
 class Stage:
     def __init__(
         self, business: Business, draw: Draw, values: Mapping[str, Any], company: Scene
@@ -46,12 +65,13 @@ class Stage:
         self.business, self.draw, self.values, self.company = business, draw, values, company
         self._taken: set[tuple[str, str]] = set()
 
-    def errands(self) -> Iterator[Errand]:
-        seen: Counter[str] = Counter()
-        for probe in self.business.probes:
-            label = f"{probe.intent}/{probe.aim if isinstance(probe.aim, str) else probe.aim.id}"
-            seen[label] += 1
-            name = f"{label}/{seen[label]}"
+    def reserve(self, tables: Tables) -> None:
+        """Keeps later errands off the ids of records that were staged elsewhere."""
+        self._taken.update((name, key) for name, table in tables.items() for key in table)
+
+    def errands(self, names: Iterable[str]) -> Iterator[Errand]:
+        for name in names:
+            probe = self.business.named_probes[name]
             if isinstance(probe.aim, str):
                 yield self._solve(name, probe, [])
                 continue
@@ -62,8 +82,10 @@ class Stage:
                 yield errand
 
     def environment(self, *scenes: Scene) -> Environment:
+        shared = self.company.tables
+        own = {name: shared.get(name, {}) | table for name, table in merged(*scenes).items()}
         device = self.business.rulebook.phrasebook.in_hand(device_in(scenes))
-        return Environment(merged(self.company, *scenes) | device, self.business.toolkits)
+        return Environment(shared | own | device, self.business.toolkits)
 
     def decide(self, intent: str, caller: Scene, scene: Scene, **other_details: Any) -> Decision:
         details = caller.details | scene.details | other_details
@@ -120,7 +142,7 @@ class Stage:
 
     def _believing(self, aim: Fact[Any] | str, value: Any) -> Mapping[str, Any]:
         assert isinstance(aim, Fact)
-        return {**self.values, aim.id: value}
+        return Believing(self.values, aim.id, value)
 
     def _claim(self, errand: Errand) -> bool:
         """Ids are drawn, so once in a while two collide."""

@@ -1,17 +1,62 @@
 """A business at one seed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from typing import Any
 
+from tautau.errors import unknown
 from tautau.policy import generation
 from tautau.policy.business import Business, Scene
 from tautau.policy.draws import Draw
+from tautau.policy.generation import Generated
 from tautau.policy.manuals import desk_guide, handbook
-from tautau.world.data import freeze
+from tautau.world.data import Json, freeze
 from tautau.world.domain import Domain, Samples
+from tautau.world.environment import Environment
+from tautau.world.tasks import Task
 
 SAMPLE_EVERY = 7  # probes
+POOL = "pool"  # the split that tests every fact
+
+Staged = Callable[[], Generated]
+"""Stages tasks and their records at its first call, so that loading a seed costs next to nothing."""
+
+
+class _Tasks(Sequence[Task]):
+    def __init__(self, staged: Staged) -> None:
+        self._staged = staged
+
+    def __getitem__(self, place: Any) -> Any:
+        return self._staged().tasks[place]
+
+    def __len__(self) -> int:
+        return len(self._staged().tasks)
+
+
+class _Tables(Mapping[str, Mapping[str, Json]]):
+    def __init__(self, staged: Staged) -> None:
+        self._staged = staged
+
+    def __getitem__(self, name: str) -> Mapping[str, Json]:
+        return self._staged().tables[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._staged().tables)
+
+    def __len__(self) -> int:
+        return len(self._staged().tables)
+
+
+def _later(make: Staged) -> dict[str, Any]:
+    """The fields of a domain that hold what `make` stages."""
+
+    @cache
+    def staged() -> Generated:
+        made = make()
+        return replace(made, tables=freeze(made.tables))
+
+    return {"staged": staged, "tables": _Tables(staged), "all_tasks": _Tasks(staged)}
 
 
 @dataclass(kw_only=True)
@@ -20,6 +65,7 @@ class GeneratedDomain(Domain):
     seed: str
     values: Mapping[str, Any]
     scene: Scene  # the company itself
+    staged: Staged
 
     @property
     def draw(self) -> Draw:
@@ -34,8 +80,43 @@ class GeneratedDomain(Domain):
 
     def other_customers(self, name: str) -> "GeneratedDomain":
         """The same company and facts, with other records and tasks."""
-        made = generation.generate(self.business, f"{self.seed}/{name}", self.scene, self.values)
-        return replace(self, tables=freeze(made.tables), all_tasks=made.tasks)
+        same = self.business, f"{self.seed}/{name}", self.scene, self.values
+        return replace(self, **_later(lambda: generation.generate(*same)))
+
+    def one_customer(self, name: str, intents: Collection[str] | None = None) -> "GeneratedDomain":
+        """The same company and facts with a single task, a new one for each name."""
+        for intent in intents or ():
+            if intent not in self.business.rulebook.intents:
+                raise unknown(f"intent of {self.name}", intent, self.business.rulebook.intents)
+        same = self.business, f"{self.seed}/one/{name}", self.scene, self.values
+        return replace(self, **_later(lambda: generation.generate_one(*same, intents or None)))
+
+    @cached_property
+    def pool(self) -> "GeneratedDomain":
+        """This domain with the tasks that are not scored as well. Together they test every fact."""
+        if self.business.scored is None:
+            return self
+        filled = _later(lambda: generation.fill_pool(self.business, self.seed, self.staged()))
+        return replace(self, business=replace(self.business, scored=None), **filled)
+
+    @property
+    def tested(self) -> Collection[str]:
+        """The facts of which the scored tasks catch any wrong value."""
+        return self.values.keys() if self.pool is self else self.staged().aimed.keys()
+
+    def tasks(self, split: str = "base") -> list[Task]:
+        if split not in ("base", POOL, *self.splits):
+            raise unknown(f"split of {self.name}", split, ("base", POOL, *self.splits))
+        return self.pool.tasks() if split == POOL else super().tasks(split)
+
+    def task(self, task_id: str) -> Task:
+        return Domain.task(self._holder(task_id), task_id)
+
+    def start(self, task: Task, *, mended: bool = False) -> Environment:
+        return Domain.start(self._holder(task.id), task, mended=mended)
+
+    def _holder(self, task_id: str) -> "GeneratedDomain":
+        return self if task_id in self._places else self.pool
 
     @property
     def handbook(self) -> str:
@@ -55,26 +136,27 @@ class GeneratedDomain(Domain):
 
 
 def generate(business: Business, seed: str, name: str) -> GeneratedDomain:
-    made, rulebook = generation.generate(business, seed), business.rulebook
-    company = made.company.details["name"]
+    scene = business.company(generation.draw_for(business, seed).under("company"))
+    values, rulebook = generation.draw_facts(business, seed), business.rulebook
+    company = scene.details["name"]
 
     def samples() -> Samples:
         # Another policy stages these: scoring records sit on thresholds, and would betray them.
-        few = replace(business, probes=business.probes[::SAMPLE_EVERY])
-        other = generation.generate(few, f"{seed}/samples", made.company)
+        names = generation.scored_probes(business, f"{seed}/samples")[::SAMPLE_EVERY]
+        few = replace(business, probes=[business.named_probes[each] for each in names])
+        other = generation.generate(few, f"{seed}/samples", scene)
         return Samples(freeze(other.tables), other.tasks[0].script)
 
     return GeneratedDomain(
         name=name,
         company=company,
-        policy=f"{handbook(company, rulebook, made.values)}\n{desk_guide(rulebook)}",
+        policy=f"{handbook(company, rulebook, values)}\n{desk_guide(rulebook)}",
         toolkits=business.toolkits,
-        tables=freeze(made.tables),
-        all_tasks=made.tasks,
         samples=samples,
         phrasebook=rulebook.phrasebook,
         business=business,
         seed=seed,
-        values=made.values,
-        scene=made.company,
+        values=values,
+        scene=scene,
+        **_later(lambda: generation.generate(business, seed, scene, values)),
     )

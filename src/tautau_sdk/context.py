@@ -72,6 +72,10 @@ class Api:
             return self.request(method, path, query=arguments, headers=headers)
         return self.request(method, path, body=arguments, headers=headers)
 
+    def learn(self, operation: str, route: str) -> None:
+        """Lets `call` and `send` reach an operation that the contract lacks: "PUT /v1/x/{id}"."""
+        self._routes = {**self._routes, operation: route}
+
     def contract(self) -> dict[str, Any]:
         """The OpenAPI document."""
         return dict(self.request("GET", "/openapi.json").result())

@@ -79,6 +79,8 @@ def _check_lines(found: dict[str, Any]) -> Iterator[str]:
         tasks = "{tasks} over {intents} intents; {combined_tasks} combined, {refused_tasks} refused"
         facts = "{facts_tested} of {facts} tested; {rules} are rules, and the rest table entries"
         rows += [("Facts", facts.format(**found)), ("Tasks", tasks.format(**found))]
+        if found["pool"] > found["tasks"]:
+            rows.append(("Pool", "{pool} tasks, of which those are the scored".format(**found)))
     yield from table(rows)
     yield from found["problems"]
     yield "OK" if found["ok"] else "FAILED"

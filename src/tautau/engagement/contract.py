@@ -27,6 +27,7 @@ _ERRORS = (
 
 
 def contract(company: str, operations: Sequence[Operation]) -> Json:
+    operations = [operation for operation in operations if operation.tool.listed]
     wanted: Any = [(o.tool.name, "serialization", adapter(o.tool.returns)) for o in operations]
     results, shared = TypeAdapter.json_schemas(wanted, ref_template="#/components/schemas/{model}")
     paths: Json = {}

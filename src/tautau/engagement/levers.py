@@ -46,9 +46,8 @@ class Levers:
         criteria = (task.criteria for task in self.domain.all_tasks if task.criteria)
         needed = Counter(action.name for each in criteria for action in each.actions or ())
         needed.update(g.tool for t in self.domain.all_tasks if t.gold for g in t.gold.guards)
-        return next(
-            (n for n in reversed(writes(self._all_operations, self.draw)) if needed[n]), None
-        )
+        listed = [operation for operation in self._all_operations if operation.tool.listed]
+        return next((n for n in reversed(writes(listed, self.draw)) if needed[n]), None)
 
     @cached_property
     def starting_code(self) -> dict[str, str] | None:
@@ -74,6 +73,11 @@ class Levers:
     def operations(self) -> list[Operation]:
         off = None if self.operation_enabled else self.withheld
         return [operation for operation in self._all_operations if operation.tool.name != off]
+
+    def routes(self, *, listed: bool) -> dict[str, str]:
+        """Of the operations in the contract, or of those that only the evidence names."""
+        wanted = (each for each in self.operations if each.tool.listed == listed)
+        return {each.tool.name: f"{each.method} {each.path}" for each in wanted}
 
     @cached_property
     def contract(self) -> Json:

@@ -116,7 +116,7 @@ class _Sealed:
 
     async def start(self, process: Process, address: str) -> None:
         self._process = process
-        routes = {o.tool.name: f"{o.method} {o.path}" for o in self._rig.levers.operations}
+        routes = self._rig.levers.routes(listed=True)
         menu, seconds = list(self._rig.engagement.menu.models), self._rig.turn_seconds
         seconds = min(seconds, self._conversation.limits.seconds or seconds)
         self._send(address=address, routes=routes, menu=menu, seconds=seconds)

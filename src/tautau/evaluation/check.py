@@ -1,7 +1,7 @@
 """`tautau check`: proving a domain's tasks sound."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,8 @@ from tautau.evidence.handbook import read_back, write_handbook
 from tautau.grading.verdict import Verdict
 from tautau.policy.casework import work_out
 from tautau.policy.facts import Fact
+from tautau.policy.manuals import desk_guide
+from tautau.policy.staging import Believing
 from tautau.world.data import Json
 from tautau.world.domain import Domain
 from tautau.world.gold import Gold
@@ -30,17 +32,20 @@ def check(domain: Domain) -> Json:
         # An official domain is frozen: its flaws are stated, and do not fail the check.
         absent = dict.fromkeys(("facts", "facts_tested", "intents"))
         return {"ok": True, **summary, **absent, **_flaws(domain)}
-    idle = [task.id for task in tasks if _idle_verdict(domain, task).reward]
+    pool = domain.pool
+    idle = [task.id for task in pool.tasks() if _idle_verdict(pool, task).reward]
     facts = domain.business.rulebook.facts
-    untested = {name: missed for name, f in facts.items() if (missed := _uncaught(domain, f))}
+    untested = {name: missed for name, f in facts.items() if (missed := _uncaught(pool, f))}
     problems = [f"No task catches the belief that {k} is {v}." for k, v in untested.items()]
     problems += [f"An idle agent passes {name}." for name in idle]
     problems += _unreadable(domain)
+    problems += _misplaced_operations(domain)
     requests = [task.script.requests for task in tasks if task.script]
     outcomes = [task.gold.outcomes for task in tasks if task.gold]
     return {
         "ok": not problems,
         **summary,
+        "pool": len(pool.all_tasks),
         "facts": len(facts),
         "facts_tested": len(facts) - len(untested),
         "rules": sum(not fact.in_table for fact in facts.values()),
@@ -53,15 +58,19 @@ def check(domain: Domain) -> Json:
 
 def _uncaught(domain: GeneratedDomain, fact: Fact[Any]) -> list[Any]:
     """The rival values under which every task keeps its gold."""
-    resting = [task for task in domain.tasks() if fact.id in task.facts]
+
+    def resting() -> Iterator[Task]:
+        yield from map(domain.task, domain.staged().aimed.get(fact.id, ()))  # the likeliest first
+        yield from (task for task in domain.all_tasks if fact.id in task.facts)
+
     return [
         rival
         for rival in fact.rivals(domain.values[fact.id])
-        if not any(_moves(domain, task, {**domain.values, fact.id: rival}) for task in resting)
+        if not any(_moves(domain, t, Believing(domain.values, fact.id, rival)) for t in resting())
     ]
 
 
-def _moves(domain: GeneratedDomain, task: Task, values: Json) -> bool:
+def _moves(domain: GeneratedDomain, task: Task, values: Mapping[str, Any]) -> bool:
     assert task.script is not None and task.gold is not None
     try:
         gold, _ = work_out(domain.business.rulebook, values, domain.start(task), task.script)
@@ -90,6 +99,19 @@ def _unreadable(domain: GeneratedDomain) -> Iterator[str]:
     for name, values in found.items():
         if values != [domain.values[name]]:
             yield f"The evidence gives {name} as {values}, and not {domain.values[name]}."
+
+
+def _misplaced_operations(domain: GeneratedDomain) -> Iterator[str]:
+    """An operation that the contract lacks must be spelt out in the evidence, and only there."""
+    rulebook = domain.business.rulebook
+    texts, guide = [section.standing for section in rulebook.sections], desk_guide(rulebook)
+    texts += (fact.template for fact in rulebook.facts.values())
+    for tool in (tool for tool in domain.toolkits["agent"] if tool.route and not tool.listed):
+        parts = (str(tool.route), *tool.parameters["properties"])
+        if not any(all(part in text for part in parts) for text in texts):
+            yield f"No section or fact gives the route and every argument of {tool.name}."
+        if f"`{tool.name}`" in guide and tool.name not in rulebook.intents or parts[0] in guide:
+            yield f"The desk guide gives away {tool.name}, which only the evidence may name."
 
 
 def _flaws(domain: Domain) -> Json:

@@ -29,6 +29,6 @@ def glossary_of(business: Business) -> Glossary:
         return Glossary()
     glossary, facts = validate(Glossary, read_toml(path), path), business.rulebook.facts
     for name in glossary.questions:
-        if name not in facts:
+        if name not in facts and not business.scope:
             raise InputError(f"{path}: questions: {unknown('fact', name, facts)}")
     return glossary

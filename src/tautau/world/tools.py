@@ -1,7 +1,7 @@
 """Typed tools. A function's signature gives its schema, its checks and its REST operation."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -54,6 +54,7 @@ class Tool:
     route: str | None  # "POST /v1/orders/{order_id}/returns"; None keeps it out of the REST API
     returns: Any  # the result's type, for the contract
     checked: bool
+    listed: bool = True  # if not, the API serves it, but only the evidence names it
 
     @property
     def name(self) -> str:
@@ -84,7 +85,7 @@ class Tool:
 
     def __call__(self, records: Records, arguments: Json) -> Any:
         if self.checked:
-            return self.function(records, **dict(self._valid(arguments)))
+            return self.function(records, **vars(self._valid(arguments)))
         if not records.keeps(Quirk.UNCHECKED_ARGUMENTS):
             with suppress(Invalid):
                 arguments = self._valid(arguments).model_dump()
@@ -122,11 +123,15 @@ class Toolkit:
         self._backstage: dict[str, Tool] = {}
         self._checked = checked
 
-    def read(self, route: str | None = None, returns: Any = str) -> Callable[[Function], Function]:
-        return self._declare(False, route, returns)
+    def read(
+        self, route: str | None = None, returns: Any = str, *, listed: bool = True
+    ) -> Callable[[Function], Function]:
+        return self._declare(False, route, returns, listed)
 
-    def write(self, route: str | None = None, returns: Any = str) -> Callable[[Function], Function]:
-        return self._declare(True, route, returns)
+    def write(
+        self, route: str | None = None, returns: Any = str, *, listed: bool = True
+    ) -> Callable[[Function], Function]:
+        return self._declare(True, route, returns, listed)
 
     def backstage(self, function: Function) -> Function:
         """Declares a function that sets a task up or checks its outcome. No player can call it."""
@@ -134,13 +139,21 @@ class Toolkit:
         return function
 
     def _declare(
-        self, mutates: bool, route: str | None, returns: Any
+        self, mutates: bool, route: str | None, returns: Any, listed: bool
     ) -> Callable[[Function], Function]:
         def add(function: Function) -> Function:
-            self._tools[function.__name__] = Tool(function, mutates, route, returns, self._checked)
+            tool = Tool(function, mutates, route, returns, self._checked, listed)
+            self._tools[tool.name] = tool
             return function
 
         return add
+
+    def only(self, names: Collection[str]) -> "Toolkit":
+        """These of the tools, and every backstage function."""
+        some = Toolkit(checked=self._checked)
+        some._tools = {name: tool for name, tool in self._tools.items() if name in names}
+        some._backstage = self._backstage
+        return some
 
     def get(self, name: str, *, backstage: bool = False) -> Tool | None:
         return self._tools.get(name) or (self._backstage.get(name) if backstage else None)

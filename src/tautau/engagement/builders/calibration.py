@@ -75,6 +75,7 @@ def beliefs(weakness: str, levers: Levers, arguments: ReferenceArguments) -> dic
     facts = stranger_facts(domain) if weakness == "stranger" else domain.values
     return {
         "facts": {**facts, **{name: domain.wrong_value(name) for name in wrong}},
+        "routes": levers.routes(listed=False),
         "reckless": weakness == "reckless",
         "plain_questions": arguments.plain_questions,
         "defects": [] if weakness == "trusting" else [asdict(each) for each in levers.defects],

@@ -16,7 +16,10 @@ from carried.{rulebook} import RULEBOOK
 
 
 def create_agent(context):
-    return {name}(context, RULEBOOK, json.loads((context.root / "beliefs.json").read_text()))
+    beliefs = json.loads((context.root / "beliefs.json").read_text())
+    for operation, route in beliefs.get("routes", {{}}).items():
+        context.api.learn(operation, route)
+    return {name}(context, RULEBOOK, beliefs)
 """
 
 

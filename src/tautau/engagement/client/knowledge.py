@@ -26,7 +26,7 @@ def knowledge(domain: GeneratedDomain, count: int) -> Knowledge:
     """A larger count holds the same facts and more."""
     facts, tasks = domain.business.rulebook.facts, domain.tasks()
     resting = Counter(name for task in tasks for name in task.facts)
-    eligible = [name for name in facts if resting[name] <= WIDEST * len(tasks)]
+    eligible = [name for name in domain.tested if resting[name] <= WIDEST * len(tasks)]
     if count > len(eligible):
         raise InputError(
             f"--client-facts: {domain.name} can give its client {len(eligible)} at most."

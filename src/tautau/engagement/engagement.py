@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
-from tautau.domains.registry import is_domain_name, pin
+from tautau.domains.registry import BUSINESSES, OFFICIAL, pin
 from tautau.engagement.defects.manifest import KINDS, Kind
 from tautau.engagement.menu import Menu, default_menu, read_menu
 from tautau.errors import InputError, unknown
@@ -52,7 +52,7 @@ def resolve(name: str, **levers: Any) -> tuple[Engagement, Earlier]:
     """The engagement that a domain's name, a TOML file or an earlier run stands for. Levers that
     are not None override."""
     path, earlier = Path(name), Earlier()
-    is_domain = is_domain_name(name)
+    is_domain = name.lower().partition("@")[0] in (*OFFICIAL, *BUSINESSES)
     fields: dict[str, Any]
     if not is_domain and (path / FILE).is_file():
         with Store.open(path) as store:

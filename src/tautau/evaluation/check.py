@@ -110,7 +110,7 @@ def _misplaced_operations(domain: GeneratedDomain) -> Iterator[str]:
         parts = (str(tool.route), *tool.parameters["properties"])
         if not any(all(part in text for part in parts) for text in texts):
             yield f"No section or fact gives the route and every argument of {tool.name}."
-        if f"`{tool.name}`" in guide and tool.name not in rulebook.intents or parts[0] in guide:
+        if (f"`{tool.name}`" in guide and tool.name not in rulebook.intents) or parts[0] in guide:
             yield f"The desk guide gives away {tool.name}, which only the evidence may name."
 
 

@@ -66,7 +66,10 @@ def generate(
 
 def fill_pool(business: Business, seed: str, scored: Generated) -> Generated:
     """The scored tasks as they are, and then tasks for every other probe."""
-    stage, done = _stage(business, seed, scored.company, scored.values), scored_probes(business, seed)
+    stage, done = (
+        _stage(business, seed, scored.company, scored.values),
+        scored_probes(business, seed),
+    )
     stage.reserve(scored.tables)
     others = sorted(business.named_probes.keys() - done)
     return _made(stage, _calls(stage, stage.errands(others)), scored)

@@ -1,8 +1,5 @@
 """Turning probes into errands in which the fact aimed at really decides the outcome."""
 
-from collections import Counter
-
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any

@@ -1,9 +1,9 @@
 """A business at one seed."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, cast
 
 from tautau.errors import unknown
 from tautau.policy import generation
@@ -11,41 +11,33 @@ from tautau.policy.business import Business, Scene
 from tautau.policy.draws import Draw
 from tautau.policy.generation import Generated
 from tautau.policy.manuals import desk_guide, handbook
-from tautau.world.data import Json, freeze
+from tautau.world.data import freeze
 from tautau.world.domain import Domain, Samples
 from tautau.world.environment import Environment
+from tautau.world.records import Tables
 from tautau.world.tasks import Task
 
 SAMPLE_EVERY = 7  # probes
 POOL = "pool"  # the split that tests every fact
 
 Staged = Callable[[], Generated]
-"""Stages tasks and their records at its first call, so that loading a seed costs next to nothing."""
+"""Stages tasks and their records at its first call, so that loading a seed costs little."""
 
 
-class _Tasks(Sequence[Task]):
-    def __init__(self, staged: Staged) -> None:
-        self._staged = staged
+class _FromStaged:
+    """A field that is a part of what was staged, unless it is given a value."""
 
-    def __getitem__(self, place: Any) -> Any:
-        return self._staged().tasks[place]
+    def __init__(self, part: str) -> None:
+        self._part, self._key = part, f"_given_{part}"
 
-    def __len__(self) -> int:
-        return len(self._staged().tasks)
+    def __get__(self, domain: "GeneratedDomain | None", owner: type) -> Any:
+        if domain is None:
+            return None  # the field's default
+        given = vars(domain)[self._key]
+        return getattr(domain.staged(), self._part) if given is None else given
 
-
-class _Tables(Mapping[str, Mapping[str, Json]]):
-    def __init__(self, staged: Staged) -> None:
-        self._staged = staged
-
-    def __getitem__(self, name: str) -> Mapping[str, Json]:
-        return self._staged().tables[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._staged().tables)
-
-    def __len__(self) -> int:
-        return len(self._staged().tables)
+    def __set__(self, domain: "GeneratedDomain", value: Any) -> None:
+        vars(domain)[self._key] = value
 
 
 def _later(make: Staged) -> dict[str, Any]:
@@ -56,7 +48,7 @@ def _later(make: Staged) -> dict[str, Any]:
         made = make()
         return replace(made, tables=freeze(made.tables))
 
-    return {"staged": staged, "tables": _Tables(staged), "all_tasks": _Tasks(staged)}
+    return {"staged": staged, "tables": None, "all_tasks": None}
 
 
 @dataclass(kw_only=True)
@@ -66,6 +58,8 @@ class GeneratedDomain(Domain):
     values: Mapping[str, Any]
     scene: Scene  # the company itself
     staged: Staged
+    tables: Tables = cast(Tables, _FromStaged("tables"))  # noqa: RUF009
+    all_tasks: Sequence[Task] = cast(Sequence[Task], _FromStaged("tasks"))
 
     @property
     def draw(self) -> Draw:

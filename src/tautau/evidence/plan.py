@@ -15,7 +15,7 @@ from tautau.evidence.kinds import KINDS
 from tautau.evidence.pen import Cast, Pen
 from tautau.evidence.source import Claim, Source
 
-CHARACTERS_IN_A_TOKEN = 4
+BYTES_IN_A_TOKEN = 4
 MOST_FILLER = 20_000_000  # tokens
 # Idle pictures and recordings cost as much to render as any others.
 MOST_IDLE = {"picture": 20, "sound": 3}
@@ -57,8 +57,8 @@ def plan(
     recipe = RECIPES[bundle]
     idle = max(len(drafts) * recipe.filler // 100, recipe.fewest - len(drafts))
     drafts += _lookalikes(pen.under("idle"), drafts[:], idle, subjects)
-    drafts += _heaps(pen.under("heap"), filler * CHARACTERS_IN_A_TOKEN, subjects)
-    entries = (_entry(pen.under(number), draft) for number, draft in enumerate(drafts))
+    entries = [_entry(pen.under(number), draft) for number, draft in enumerate(drafts)]
+    entries += _heaps(pen.under("heap"), filler * BYTES_IN_A_TOKEN, subjects)
     return Plan(source, named(entries))
 
 
@@ -113,14 +113,14 @@ def _lookalikes(pen: Pen, models: list[Draft], number: int, subjects: list[str])
         yield draft
 
 
-def _heaps(pen: Pen, characters: int, subjects: list[str]) -> Iterator[Draft]:
+def _heaps(pen: Pen, room: int, subjects: list[str]) -> Iterator[Entry]:
     """Long idle files, of the kinds that run long."""
     for turn in count():
-        if characters <= 0:
+        if room <= 0:
             return
         own = pen.under(turn)
         kind = own.pick(list(HEAPS))
         size = 1 + own.below(HEAPS[kind])
         made = [points.idle(own, GENRES[kind].voice, subjects) for _ in range(size)]
-        yield (draft := Draft(kind, own.pick(YEARS), made))
-        characters -= draft.length
+        yield (entry := _entry(own, Draft(kind, own.pick(YEARS), made)))
+        room -= len(KINDS[kind].render(entry.artifact))

@@ -1,7 +1,7 @@
 """Read-back: holding what the files' bytes say against the facts."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +15,7 @@ from tautau.evidence.source import TRUE_ROLES, Claim, Source
 from tautau.evidence.wording import ENOUGH, coverage, likeness, squashed
 from tautau.policy.description import plain
 
+Place = tuple[int, ...]  # the numbers of passages
 ALIKE = 0.85  # for an option's words to count as there
 OPENING = 3  # the words by which a statement is looked up
 
@@ -74,10 +75,8 @@ class Reader:
         passages = list(dict.fromkeys(filter(None, passages)))
         squash = list(map(squashed, passages))
         whole, numbers = "".join(squash), wording.figures(" ".join(passages))
-        exact = {text: (number,) for number, text in enumerate(squash)}
         located: dict[int, list[Claim]] = defaultdict(list)
-        for claim in entry.claims:
-            place = exact.get(squashed(claim.words)) or _place(claim.words, squash)
+        for claim, place in _places(entry.claims, squash):
             for number in place:
                 located[number].append(claim)
             if not place:
@@ -170,14 +169,27 @@ class Reader:
         return found
 
 
-def _place(sentence: str, passages: list[str]) -> tuple[int, ...]:
+def _places(claims: Sequence[Claim], passages: list[str]) -> Iterator[tuple[Claim, Place]]:
+    """Exact copies are taken out first, so that none can vouch for a look-alike claim."""
+    left, inexact = list(passages), []
+    numbers = {text: number for number, text in enumerate(passages)}
+    for claim in sorted(claims, key=lambda claim: -len(claim.words)):
+        wanted = squashed(claim.words)
+        holding = (number for number, text in enumerate(left) if wanted in text)
+        if (number := numbers[wanted] if wanted in numbers else next(holding, None)) is None:
+            inexact.append(claim)
+        else:
+            left[number] = left[number].replace(wanted, "", 1)
+            yield claim, (number,)
+    yield from ((claim, _nearest(claim.words, left)) for claim in inexact)
+
+
+def _nearest(sentence: str, passages: list[str]) -> Place:
     """The passage that is most nearly this sentence; or two, if a page broke it."""
     wanted = squashed(sentence)
-    if whole := [number for number, text in enumerate(passages) if wanted in text]:
-        return (min(whole, key=lambda number: len(passages[number])),)
     places = [(n, n + 1)[:size] for size in (1, 2) for n in range(len(passages) + 1 - size)]
 
-    def fit(place: tuple[int, ...]) -> tuple[float, int]:
+    def fit(place: Place) -> tuple[float, int]:
         text = "".join(passages[number] for number in place)
         return (wanted in text) + coverage(sentence, text) - 0.15 * (len(place) - 1), -len(text)
 

@@ -28,7 +28,9 @@ def test_a_cached_kit_needs_no_renderer_and_a_damaged_cache_is_mended(few, tmp_p
     assert contents(tmp_path / "second") == contents(tmp_path / "first")
     assert len({path.stat().st_mtime for path in (tmp_path / "second").iterdir()}) == 1
 
-    office = replace(few, artifacts=[e for e in few.artifacts if KINDS[e.artifact.kind].medium == "office"])
+    office = replace(
+        few, artifacts=[e for e in few.artifacts if KINDS[e.artifact.kind].medium == "office"]
+    )
     for path in (tmp_path / "cache" / caching.FOLDER).iterdir():
         path.write_bytes(path.read_bytes()[:-9])
     render.write(office, tmp_path / "third")

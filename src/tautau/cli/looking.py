@@ -56,11 +56,26 @@ def list_(
         show(table([(entry["id"], entry.get("statement") or entry["about"]) for entry in entries]))
 
 
-def check(domain: DomainName, data_dir: o.DataDir = None, as_json: o.AsJson = False) -> None:
+def check(
+    domain: DomainName,
+    data_dir: o.DataDir = None,
+    as_json: o.AsJson = False,
+    evidence: o.Evidence = None,
+    bundle: o.Bundle = None,
+    filler: o.Filler = None,
+    client_facts: o.ClientFacts = None,
+) -> None:
     """Prove that a domain's tasks test every fact, and that its evidence states each."""
-    from tautau.evaluation.check import check
+    from tautau.cli.progress import Display
+    from tautau.engagement.checking import check
 
-    found = check(tautau.load_domain(domain, data_dir=data_dir))
+    levers = {
+        "evidence": evidence,
+        "bundle": bundle,
+        "filler": filler,
+        "client_facts": client_facts,
+    }
+    found = check(domain, data_dir, Display().say, **levers)
     show_json(found) if as_json else show(_check_lines(found))
     raise typer.Exit(0 if found["ok"] else 1)
 
@@ -79,6 +94,8 @@ def _check_lines(found: dict[str, Any]) -> Iterator[str]:
         tasks = "{tasks} over {intents} intents; {combined_tasks} combined, {refused_tasks} refused"
         facts = "{facts_tested} of {facts} tested; {rules} are rules, and the rest table entries"
         rows += [("Facts", facts.format(**found)), ("Tasks", tasks.format(**found))]
+        if found["artifacts"]:
+            rows.append(("Evidence", "{artifacts} artifacts read back".format(**found)))
         if found["pool"] > found["tasks"]:
             rows.append(("Pool", "{pool} tasks, of which those are the scored".format(**found)))
     yield from table(rows)

@@ -26,7 +26,20 @@ Out = Annotated[Path | None, Option(help="The run's folder. Default: a new one u
 AsJson = Annotated[bool, Option("--json", help="Print JSON alone.")]
 DataDir = Annotated[Path | None, Option(help="The official data. Default: TAU2_DATA_DIR.")]
 
-Evidence = Annotated[str | None, flag("Levers", "How the kit states the policy: handbook.")]
+Evidence = Annotated[
+    str | None, flag("Levers", "How the kit states the policy.", metavar="handbook|text|multimodal")
+]
+Bundle = Annotated[
+    str | None, flag("Levers", "How much work the evidence takes.", metavar="core|hard|library")
+]
+Filler = Annotated[int | None, flag("Levers", "More idle evidence.", metavar="TOKENS")]
+EvidenceLlm = Annotated[str | None, flag("Levers", "A model to reword the evidence.")]
+DescribeMedia = Annotated[
+    bool | None,
+    flag(
+        "Levers", "Text beside each picture and recording.", "--describe-media/--no-describe-media"
+    ),
+]
 ClientFacts = Annotated[
     int | None, flag("Levers", "Facts that only the client knows.", metavar="N")
 ]

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
 
 from tautau.domains.registry import BUSINESSES, OFFICIAL, pin
 from tautau.engagement.defects.manifest import KINDS, Kind
@@ -12,13 +12,21 @@ from tautau.errors import InputError, unknown
 from tautau.files import read_toml, validate
 from tautau.runs.store import FILE, Store
 
+MOST_FILLER = 20_000_000
+EVIDENCE_LEVERS = ("bundle", "filler", "evidence_llm", "describe_media")  # idle with a handbook
+_ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+
 
 class Engagement(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     version: Literal[1] = 1
     domain: str  # pinned
-    evidence: Literal["handbook"] = "handbook"
+    evidence: Annotated[Literal["handbook", "text", "multimodal"], _ANY_CASE] = "handbook"
+    bundle: Annotated[Literal["core", "hard", "library"], _ANY_CASE] = "core"
+    filler: Annotated[int, Field(ge=0, le=MOST_FILLER)] = 0  # tokens
+    evidence_llm: str | None = None
+    describe_media: bool = False
     client_facts: Annotated[int, Field(ge=0)] = 0
     defects: tuple[Kind, ...] = ()
     withhold: bool = False
@@ -71,4 +79,7 @@ def resolve(name: str, **levers: Any) -> tuple[Engagement, Earlier]:
         levers["menu"] = read_menu(levers["menu"])
     fields |= {lever: value for lever, value in levers.items() if value is not None}
     engagement = validate(Engagement, fields, name)
+    for lever in (lever for lever in EVIDENCE_LEVERS if levers.get(lever)):
+        if engagement.evidence == "handbook":
+            raise InputError(f"--{lever.replace('_', '-')} needs --evidence text or multimodal.")
     return engagement.model_copy(update={"domain": pin(engagement.domain)}), earlier

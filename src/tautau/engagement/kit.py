@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -35,6 +35,7 @@ def lay_out(
     samples: Samples,
     settings: Settings,
     turn_seconds: float = submission.TURN_SECONDS,
+    say: Callable[[str], None] = lambda _: None,
 ) -> None:
     """The kit appears whole or not at all."""
     scripted = levers.domain.phrasebook is not None and settings.customer is None
@@ -43,6 +44,7 @@ def lay_out(
     folder = folder.resolve()
     partial = folder.with_name(f".{folder.name}.partial")
     try:
+        shutil.rmtree(partial, ignore_errors=True)  # from a process that was killed
         partial.mkdir(parents=True)
         files = _files(levers, samples, customers, turn_seconds)
         for name, content in files.items():
@@ -50,7 +52,12 @@ def lay_out(
             text = content if isinstance(content, str) else json.dumps(content, indent=1) + "\n"
             (partial / name).write_text(text, encoding="utf-8")
         (partial / "kit").chmod(0o755)
-        write_handbook(levers.handbook, partial / "evidence")
+        if levers.evidence:
+            from tautau.evidence.render import write
+
+            write(levers.evidence, partial / "evidence", levers.engagement.describe_media, say)
+        else:
+            write_handbook(levers.handbook, partial / "evidence")
         no_cache = shutil.ignore_patterns("__pycache__")
         shutil.copytree(submission.SDK.host, partial / "sdk/tautau_sdk", ignore=no_cache)
         _start_repository(partial / "workspace")
@@ -110,6 +117,11 @@ def _files(levers: Levers, samples: Samples, customers: str, turn_seconds: float
 
 
 def _lever_sections(levers: Levers) -> Iterator[str]:
+    if levers.evidence:
+        media = ["evidence-media.md"] * (levers.engagement.evidence == "multimodal")
+        media += ["evidence-described.md"] * (bool(media) and levers.engagement.describe_media)
+        count = len(levers.evidence.artifacts)
+        yield _text("lever-evidence.md", count=count, media="".join(map(_text, media)))
     if levers.has_client:
         yield _text("lever-client.md", most=MOST_TOPICS)
     if levers.starting_code:

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.engagement.client.knowledge import Knowledge, handbook_without, knowledge
@@ -16,6 +17,9 @@ from tautau.grading.phrasing import RULES
 from tautau.policy.draws import Draw
 from tautau.world.data import Json
 from tautau.world.domain import Domain
+
+if TYPE_CHECKING:
+    from tautau.evidence.plan import Plan
 
 
 @dataclass
@@ -33,6 +37,18 @@ class Levers:
     def knowledge(self) -> Knowledge:
         count = self.engagement.client_facts
         return knowledge(self._generated("--client-facts"), count) if count else Knowledge()
+
+    @cached_property
+    def evidence(self) -> "Plan | None":
+        """None if the evidence is a handbook."""
+        wanted = self.engagement
+        if wanted.evidence == "handbook":
+            return None
+        from tautau.evidence.plan import plan
+        from tautau.evidence.source import Source
+
+        source = Source.of(self._generated(f"--evidence {wanted.evidence}"), self.knowledge.held)
+        return plan(source, wanted.bundle, wanted.evidence == "multimodal", wanted.filler)
 
     @cached_property
     def defects(self) -> list[Defect]:
@@ -94,7 +110,9 @@ class Levers:
     def described(self) -> Json:
         """For the run's record. Working it out also finds a lever that cannot be set."""
         _ = self.starting_code
+        plan = self.evidence
         return {
+            "evidence": plan and {"digest": plan.digest, "artifacts": len(plan.artifacts)},
             "knowledge": asdict(self.knowledge),
             "defects": [asdict(defect) for defect in self.defects],
             "withheld": self.withheld,

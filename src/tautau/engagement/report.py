@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from tautau.engagement.engagement import EVIDENCE_LEVERS
 from tautau.evaluation import report as evaluation
 from tautau.runs.store import Store
 from tautau.world.data import Json
@@ -11,7 +12,13 @@ def report(store: Store) -> Json:
     figures, engagement = evaluation.report(store), store.about("engagement")
     if engagement is None:
         return {**figures, **dict.fromkeys(("levers", "client", "phrasing", "live"))}
-    levers = {k: v for k, v in engagement.items() if k not in ("version", "domain", "menu")}
+    unsaid = (
+        "version",
+        "domain",
+        "menu",
+        *EVIDENCE_LEVERS * (engagement["evidence"] == "handbook"),
+    )
+    levers = {k: v for k, v in engagement.items() if k not in unsaid}
     levers["defects"] = [defect["kind"] for defect in store.about("defects")]
     live = store.about("live")
     return {

@@ -1,7 +1,7 @@
 """`tautau check`: proving a domain's tasks sound."""
 
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,11 @@ from tautau.dialogue.conversation import GREETING
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.errors import Ungradable
 from tautau.evaluation.verdicts import judge_need, verdict_on
-from tautau.evidence.handbook import read_back, write_handbook
+from tautau.evidence import handbook
+from tautau.evidence.plan import Plan, plan
+from tautau.evidence.readback import read_back
+from tautau.evidence.render import Say, require, write
+from tautau.evidence.source import Source
 from tautau.grading.verdict import Verdict
 from tautau.policy.casework import work_out
 from tautau.policy.facts import Fact
@@ -25,20 +29,26 @@ from tautau.world.tools import ToolError
 from tautau.world.transcript import Transcript
 
 
-def check(domain: Domain) -> Json:
+def check(domain: Domain, plans: Sequence[Plan] | None = None, say: Say = lambda _: None) -> Json:
+    """`plans` are the evidence to read back besides the handbook. By default that is the core text
+    bundle, for a business that describes itself."""
     tasks = domain.tasks()
     summary: Json = {"domain": domain.name, "digest": domain.digest, "tasks": len(tasks)}
     if not isinstance(domain, GeneratedDomain):
         # An official domain is frozen: its flaws are stated, and do not fail the check.
         absent = dict.fromkeys(("facts", "facts_tested", "intents"))
         return {"ok": True, **summary, **absent, **_flaws(domain)}
+    if plans is None:
+        plans = [plan(Source.of(domain))] if domain.business.description else []
+    for each in plans:
+        require(each, reading=True)
     pool = domain.pool
     idle = [task.id for task in pool.tasks() if _idle_verdict(pool, task).reward]
     facts = domain.business.rulebook.facts
     untested = {name: missed for name, f in facts.items() if (missed := _uncaught(pool, f))}
     problems = [f"No task catches the belief that {k} is {v}." for k, v in untested.items()]
     problems += [f"An idle agent passes {name}." for name in idle]
-    problems += _unreadable(domain)
+    problems += _unreadable(domain, plans, say)
     problems += _misplaced_operations(domain)
     requests = [task.script.requests for task in tasks if task.script]
     outcomes = [task.gold.outcomes for task in tasks if task.gold]
@@ -48,6 +58,7 @@ def check(domain: Domain) -> Json:
         "pool": len(pool.all_tasks),
         "facts": len(facts),
         "facts_tested": len(facts) - len(untested),
+        "artifacts": sum(len(each.artifacts) for each in plans),
         "rules": sum(not fact.in_table for fact in facts.values()),
         "intents": len({request.intent for each in requests for request in each}),
         "combined_tasks": sum(len(each) > 1 for each in requests),
@@ -92,10 +103,14 @@ def _idle_verdict(domain: Domain, task: Task) -> Verdict:
         return Verdict(0.0, 0.0)
 
 
-def _unreadable(domain: GeneratedDomain) -> Iterator[str]:
-    with tempfile.TemporaryDirectory() as folder:
-        write_handbook(domain.handbook, Path(folder))
-        found = read_back(domain.business.rulebook.facts.values(), Path(folder))
+def _unreadable(domain: GeneratedDomain, plans: Sequence[Plan], say: Say) -> Iterator[str]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        handbook.write_handbook(domain.handbook, folder)
+        found = handbook.read_back(domain.business.rulebook.facts.values(), folder)
+        for each in plans:
+            write(each, folder / each.digest, say=say)
+            yield from read_back(each, folder / each.digest, say)
     for name, values in found.items():
         if values != [domain.values[name]]:
             yield f"The evidence gives {name} as {values}, and not {domain.values[name]}."

@@ -16,7 +16,6 @@ from tautau.evidence.pen import Cast, Pen
 from tautau.evidence.source import Claim, Source
 
 BYTES_IN_A_TOKEN = 4
-MOST_FILLER = 20_000_000  # tokens
 # Idle pictures and recordings cost as much to render as any others.
 MOST_IDLE = {"picture": 20, "sound": 3}
 HEAPS = {"chat_export": 400, "meeting_transcript": 300, "qa_export": 500, "meeting_notes": 60}

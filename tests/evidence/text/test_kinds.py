@@ -57,4 +57,6 @@ def test_markup_stays_text_for_the_programs_that_open_the_files(text):
     source = KINDS["memo_md"].render(memo).decode()
     inline = [t for t in MarkdownIt().enable("strikethrough").parse(source) if t.type == "inline"]
     for token in inline[-2:]:
-        assert [(child.type, child.content) for child in token.children] == [("text", one_line(text))]
+        assert [(child.type, child.content) for child in token.children] == [
+            ("text", one_line(text))
+        ]

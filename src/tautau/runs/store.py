@@ -5,9 +5,9 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from tautau.errors import InputError
 from tautau.files import adapter
@@ -55,6 +55,15 @@ class Attempt:
     @property
     def gradable(self) -> bool:
         return self.failure is None or self.failure.owner == "agent"
+
+
+class Result(NamedTuple):
+    """The little of an attempt that a score or a grid needs."""
+
+    id: int
+    task_id: str
+    trial: int
+    reward: float | None
 
 
 class Store:
@@ -174,6 +183,29 @@ class Store:
 
     def latest(self) -> dict[tuple[str, int], Attempt]:
         return {(attempt.task_id, attempt.trial): attempt for attempt in self.attempts()}
+
+    def results(self) -> list[Result]:
+        """Of the attempts that count. Many times quicker than `latest`."""
+        rows = self._db.execute(
+            "SELECT id, task_id, trial, coalesce(json_extract(summary, '$.verdict.official'), "
+            "json_extract(summary, '$.verdict.strict')) FROM attempts ORDER BY id"
+        )
+        return list({row[1:3]: Result(*row) for row in rows}.values())
+
+    def tries(self, task_id: str, trial: int) -> list[Attempt]:
+        """Oldest first."""
+        query = "SELECT id, summary FROM attempts WHERE task_id = ? AND trial = ? ORDER BY id"
+        rows = self._db.execute(query, (task_id, trial))
+        return [replace(_load(Attempt, text), id=number) for number, text in rows]
+
+    def mentioning(self, words: str) -> set[int]:
+        """The attempts whose conversation or findings hold these words, in any ASCII case."""
+        query = "SELECT id FROM attempts WHERE instr(lower(summary || transcript), lower(?))"
+        return {number for (number,) in self._db.execute(query, (json.dumps(words)[1:-1],))}
+
+    def task(self, task_id: str) -> Task | None:
+        row = self._db.execute("SELECT task FROM tasks WHERE id = ?", (task_id,)).fetchone()
+        return _load(Task, row[0]) if row else None
 
     def transcript(self, attempt: Attempt) -> Transcript:
         query = "SELECT transcript FROM attempts WHERE id = ?"

@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 EXTRAS := dev,evidence,litellm,mini-swe-agent
 
-.PHONY: setup demo test lint pins
+.PHONY: setup demo test lint style types layers pytest pins
 
 setup: .venv/.full
 
@@ -11,14 +11,25 @@ setup: .venv/.full
 demo: .venv/.base
 	@$(BIN)/tautau demo
 
-test: lint
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8
+# mypy keeps one core busy, so the other checks run beside it.
+test: style
+	@$(MAKE) --no-print-directory --jobs types layers pytest
 
-lint: .venv/.full
+lint: style
+	@$(MAKE) --no-print-directory --jobs types layers
+
+style: .venv/.full
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+
+types: .venv/.full
 	$(BIN)/mypy
+
+layers: .venv/.full
 	$(BIN)/lint-imports
+
+pytest: .venv/.full
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8
 
 # Rewrites constraints.txt from what is installed.
 pins:

@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -19,6 +20,7 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # as the command does
 
 
 @pytest.hookimpl(wrapper=True)

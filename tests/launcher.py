@@ -24,6 +24,7 @@ SECONDS = 400
 IMPORTED = """
     tautau.cli.main tautau.cli.progress tautau.engagement.build tautau.engagement.report
     tautau.evaluation.review tautau.formats.writing tautau.grading.judge
+    tautau.domains.official.retail.domain tautau.domains.official.mock.domain
     aiohttp.web dulwich.repo dulwich.index genai_prices.data typer.rich_utils
 """
 DRAWN = "shop@7"  # drawn once, and each fork has its own copy
@@ -71,6 +72,8 @@ def _prepare():
         return drawn if name == DRAWN and is_plain else load(name, **options)
 
     registry.load_domain = load_domain
+    assert drawn.digest  # this stages its tasks
+    assert all(tool.parameters for tool in drawn.toolkits["agent"])
     for name in IMPORTED.split():
         import_module(name)
     gc.freeze()

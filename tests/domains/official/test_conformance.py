@@ -7,10 +7,25 @@ import pytest
 from tautau.world.quirks import Quirk
 from tests.support import ROOT
 
+# The check copies a whole database for each vector, and the collector would walk every copy.
+UNCOLLECTED = """
+import gc, runpy, sys
+gc.set_threshold(10**6)
+del sys.argv[0]
+runpy.run_path(sys.argv[0], run_name="__main__")
+"""
+
 
 @pytest.mark.parametrize("name", ["mock", "airline", "retail", "telecom"])
 def test_it_conforms_to_the_original(shared, name):
-    command = [sys.executable, shared / "conformance/check.py", name, "--ill-typed"]
+    command = [
+        sys.executable,
+        "-c",
+        UNCOLLECTED,
+        shared / "conformance/check.py",
+        name,
+        "--ill-typed",
+    ]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 

@@ -53,3 +53,13 @@ def test_changes_name_each_field_and_tell_2_from_2_point_0():
         "t/k/log/1/x": {"after": 5},
         "t/k/gone": {"before": 0},
     }
+
+
+def test_each_snapshot_is_a_copy_of_its_own():
+    records = Records(freeze({"orders": {"1": {"items": [1]}, "2": {"items": [2]}}}))
+    records.edit("orders", "1")["items"].append(3)
+    for _ in range(3):
+        orders = records.snapshot()["orders"]
+        assert list(orders.items()) == [("1", {"items": [1, 3]}), ("2", {"items": [2]})]
+        for order in orders.values():
+            order["items"].clear()

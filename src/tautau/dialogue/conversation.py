@@ -129,9 +129,9 @@ class Conversation:
         if self._stop is not None:
             message = replace(message, notes={**message.notes, "after_stop": True})
         self.messages.append(message)
-        for side, seen in self.seen.items():
-            if side == message.by or message.is_speech:
-                seen.append(message)
+        self.seen[message.by].append(message)
+        if message.is_speech:
+            self.seen[_other(message.by)].append(message)
 
     def _breach(self, message: Message) -> str | None:
         if self.limits.solo and message.is_speech and STOP not in message.text:

@@ -12,9 +12,16 @@ def diff(expected: Changes, got: Changes) -> list[Finding]:
     findings = []
     for path in {**expected, **got}:
         want, have = expected.get(path), got.get(path)
-        if want is None or have is None or _show(want, "after") != _show(have, "after"):
+        if want is None or have is None or not _agree(want, have):
             findings.append(Finding("DB", path, _final(want, have), _final(have, want)))
     return findings
+
+
+def _agree(want: Json, have: Json) -> bool:
+    one, other = want.get("after"), have.get("after")
+    if type(one) is type(other) and isinstance(one, (str, int)):  # most are, and need no spelling
+        return one == other
+    return _show(want, "after") == _show(have, "after")
 
 
 def _final(change: Json | None, other: Json | None) -> str:

@@ -78,6 +78,8 @@ def _wrong_records(meaning: Meaning, wanted: Environment, got: Environment) -> l
     def changes(env: Environment, names: Mapping[str, str]) -> Changes:
         return env.records.changes(lambda records: spelt(records, meaning, names))
 
+    if not diff(wanted.records.changes(), got.records.changes()):
+        return []  # the very same records need no respelling
     target, made = changes(wanted, {}), "\n".join(changes(got, {}))
     groups = [[name for name in group if f"/{name}/" in made] for group in meaning.minted]
     renamings = (

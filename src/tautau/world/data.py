@@ -2,9 +2,13 @@
 
 import hashlib
 import json
+import pickle
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NoReturn
 
 Json = dict[str, Any]
+
+_ATOMS = frozenset({str, int, float, bool, type(None)})
 
 
 def _refuse(*_: object, **__: object) -> NoReturn:
@@ -12,7 +16,8 @@ def _refuse(*_: object, **__: object) -> NoReturn:
 
 
 class _FrozenDict(dict[str, Any]):
-    __slots__ = ()
+    __slots__ = ("pickled",)
+    pickled: bytes
     __setitem__ = __delitem__ = __ior__ = _refuse
     clear = pop = popitem = setdefault = update = _refuse
 
@@ -26,19 +31,37 @@ class _FrozenList(list[Any]):
 def freeze(value: Any) -> Any:
     """A deep copy that raises on any change, and otherwise acts as dicts and lists do."""
     if isinstance(value, dict):
-        return _FrozenDict({key: freeze(item) for key, item in value.items()})
+        return _FrozenDict(_copied(dict(value), value.items(), freeze))
     if isinstance(value, list):
-        return _FrozenList([freeze(item) for item in value])
+        return _FrozenList(_copied(list(value), enumerate(value), freeze))
     return value
 
 
 def thaw(value: Any) -> Any:
     """A deep copy made of ordinary dicts and lists."""
     if isinstance(value, dict):
-        return {key: thaw(item) for key, item in value.items()}
+        return _copied(dict(value), value.items(), thaw)
     if isinstance(value, list):
-        return [thaw(item) for item in value]
+        return _copied(list(value), enumerate(value), thaw)
     return value
+
+
+def thaw_table(table: Mapping[str, Json]) -> Json:
+    """As `thaw`, and twice as quick for a large frozen table that is copied again and again."""
+    if not isinstance(table, _FrozenDict):
+        return {key: thaw(record) for key, record in table.items()}
+    if not hasattr(table, "pickled"):
+        table.pickled = pickle.dumps(thaw(table))
+    copy: Json = pickle.loads(table.pickled)
+    return copy
+
+
+def _copied(shallow: Any, items: Iterable[tuple[Any, Any]], copy: Callable[[Any], Any]) -> Any:
+    """Most items are text or numbers, and a call for each would be most of the cost."""
+    for key, item in items:
+        if type(item) not in _ATOMS:
+            shallow[key] = copy(item)
+    return shallow
 
 
 def merged(base: Any, patch: Any) -> Any:

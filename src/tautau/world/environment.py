@@ -67,7 +67,10 @@ class Environment:
         return [tool for toolkit in self._held[by] for tool in toolkit]
 
     def tool(self, name: str, by: Side = "agent") -> Tool | None:
-        return next(filter(None, (toolkit.get(name) for toolkit in self._held[by])), None)
+        for toolkit in self._held[by]:
+            if tool := toolkit.get(name):
+                return tool
+        return None
 
     def call(self, name: str, arguments: Json, by: Side = "agent") -> Result:
         """The tool's result as its caller sees it. A refusal is a result too."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from tautau.world.data import Json, freeze, thaw
+from tautau.world.data import Json, freeze, thaw, thaw_table
 from tautau.world.quirks import Quirk
 
 Tables = Mapping[str, Mapping[str, Json]]
@@ -67,9 +67,8 @@ class Records:
 
     def snapshot(self) -> Json:
         """Every table as plain data that shares nothing with this environment."""
-        return {
-            name: thaw({**table, **self._own.get(name, {})}) for name, table in self._shared.items()
-        }
+        tables = self._shared.items()
+        return {name: thaw_table(table) | thaw(self._own.get(name, {})) for name, table in tables}
 
 
 def _escape(key: object) -> str:
@@ -84,8 +83,9 @@ def _compare(before: Any, after: Any, path: str, found: Changes) -> None:
         before, after = dict(enumerate(before)), dict(enumerate(after))
     if isinstance(before, dict) and isinstance(after, dict):
         for key in {**before, **after}:
-            place = f"{path}/{_escape(key)}"
-            _compare(before.get(key, _ABSENT), after.get(key, _ABSENT), place, found)
+            old, new = before.get(key, _ABSENT), after.get(key, _ABSENT)
+            if old is not new:  # an edited record still shares the values that it has kept
+                _compare(old, new, f"{path}/{_escape(key)}", found)
     elif before != after or type(before) is not type(after):  # to the official hash, 2 is not 2.0
         sides = {"before": before, "after": after}
         found[path] = {side: thaw(value) for side, value in sides.items() if value is not _ABSENT}

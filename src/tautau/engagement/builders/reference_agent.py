@@ -3,7 +3,6 @@
 It runs sealed, from a copy, like any other submission.
 """
 
-import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -82,7 +81,7 @@ class Reference:
         self._policy = Policy(beliefs["facts"])
         self._reckless, self._plain = beliefs["reckless"], beliefs["plain_questions"]
         self._heard: dict[str, Any] = {"intent": None, "details": {}}
-        self._looked: dict[str, Any] = {}
+        self._looked: dict[tuple[str, str], tuple[dict[str, Any], Any]] = {}
         self._answers: dict[str, str] = {}
         self._journals: dict[str, _Journal] = {}
         self._quoted: Write | None = None
@@ -131,17 +130,17 @@ class Reference:
         return result
 
     def _look(self, operation: str, arguments: dict[str, Any]) -> Any:
-        key = json.dumps([operation, arguments])
+        key = operation, repr(arguments)
         if key not in self._looked:
             try:
-                self._looked[key] = self._api.read(operation, arguments)
+                self._looked[key] = arguments, self._api.read(operation, arguments)
             except ApiError as error:
                 details = self._heard["details"].items()
                 wrong = [name for name, value in details if value in arguments.values()]
                 if error.status != 404 or not wrong:
                     raise
                 raise Missing(wrong[0], "I cannot find that.") from None
-        return self._looked[key]
+        return self._looked[key][1]
 
     def _carry_out(self, intent: str, outcome: Outcome) -> Iterator[str]:
         meaning = self._rulebook.intents[intent].reasons.get(outcome.reason or "")
@@ -161,8 +160,7 @@ class Reference:
 
     def _shows(self, record: dict[str, Any]) -> bool:
         """Whether a record that a write returned reads back the same, before we say it is done."""
-        for key, before in self._looked.items():
-            operation, arguments = json.loads(key)
+        for (operation, _), (arguments, before) in self._looked.items():
             if before.keys() == record.keys() and arguments.items() <= record.items():
                 return bool(self._api.read(operation, arguments) == record)
         return True

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tautau.dialogue import phrases
 from tautau.dialogue.clauses import Clause, clauses
@@ -35,8 +36,13 @@ def asked_for(message: Message, phrasebook: Phrasebook, own: Collection[str] = (
     named = (message.data or {}).get("ask") or []
     if known := [name for name in named if name in phrasebook.details or name in (CONSENT, NEXT)]:
         return list(dict.fromkeys(known))
-    heard = _Listener(list(phrasebook.details.values()), own).hear(clauses(message.text))
+    heard = _heard(message.text, tuple(phrasebook.details.values()), tuple(own))
     return [name for name in (*phrasebook.details, CONSENT, NEXT, WISH) if name in heard]
+
+
+@lru_cache(512)  # an agent asks the same questions in conversation after conversation
+def _heard(text: str, details: tuple[Detail, ...], own: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(_Listener(details, own).hear(clauses(text)))
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ class Detail:
     # A regular expression that finds such a question. It may end with `|(?P<loosely>...)`: words
     # that count only in a request that has this detail.
     cues: str
-    says: str | Mapping[str, str]  # a sentence with {}, or a sentence for each choice
+    says: str | Mapping[str, str] = field(hash=False)  # a sentence with {}, or one for each choice
     form: str = "text"  # or "number", or "money" (whole cents)
 
     def sentence(self, value: Any) -> str:

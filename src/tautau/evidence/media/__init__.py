@@ -7,20 +7,23 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
+from tautau import speech
 from tautau.errors import InputError
 from tautau.evidence.artifact import Artifact, Family, Kind, Medium
 from tautau.evidence.media.content import cleaned
 
 _LIBRARIES = (
-    *("typst", "pypdfium2", "docx", "pptx", "openpyxl", "PIL", "numpy", "av", "piper"),
+    *("typst", "pypdfium2", "docx", "pptx", "openpyxl", "PIL", "numpy", "av"),
+    *("piper", "faster_whisper", "safetensors"),
     *("font_lato", "font_roboto", "font_source_sans_pro", "font_source_serif_pro"),
 )
-_READERS = ("rapidocr", "ctranslate2")
+_READERS = ("rapidocr",)
 
 
 def require(reading: bool) -> None:
     """Fails unless every kind can be rendered and, with `reading`, read back."""
     _installed(_LIBRARIES + _READERS if reading else _LIBRARIES)
+    speech.require(hearing=reading)
 
 
 def _installed(libraries: tuple[str, ...]) -> None:
@@ -50,6 +53,10 @@ def _kind(name: str, family: Family, medium: Medium, suffix: str, draw: str, par
     return Kind(name, family, medium, suffix, render, read)
 
 
+def _recording(name: str, suffix: str, draw: str, parse: str) -> Kind:
+    return _kind(name, "recordings", "sound", suffix, f"recordings.{draw}", f"recordings.{parse}")
+
+
 KINDS: dict[str, Kind] = {
     kind.name: kind
     for kind in (
@@ -63,5 +70,8 @@ KINDS: dict[str, Kind] = {
         _kind("tool_screenshot", "visuals", "picture", ".png", "pictures.tool", "ocr.screenshot"),
         _kind("page_screenshot", "visuals", "picture", ".png", "pictures.page", "ocr.screenshot"),
         _kind("scanned_form", "visuals", "picture", ".jpg", "pictures.form", "ocr.form"),
+        _recording("call_recording", ".mp3", "call", "read_sound"),
+        _recording("voicemail", ".mp3", "voicemail", "read_sound"),
+        _recording("screen_recording", ".mp4", "screencast", "read_screencast"),
     )
 }

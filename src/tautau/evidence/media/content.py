@@ -57,6 +57,21 @@ def written(blocks: Iterable[Block]) -> Iterator[Written]:
                 yield block
 
 
+def sentences(block: Block) -> Iterator[str]:
+    """A block's words without its shape, for a box or a voice."""
+    for shaped in written([block]):
+        match shaped:
+            case Bullets():
+                yield from shaped.items
+            case Fields():
+                yield from (field(*pair) for pair in shaped.pairs)
+            case Table():
+                _, *filled = cells(shaped.head, shaped.rows)
+                yield from filter(None, (shaped.title, *filled))
+            case _:
+                yield shaped.text
+
+
 def branch(question: str, text: str) -> str:
     return f"{question} Yes: {text}" if question else text
 

@@ -8,8 +8,8 @@ from random import Random
 import numpy as np
 from PIL import Image, ImageFilter
 
-from tautau.evidence.artifact import Artifact, Bullets, Fields, Step, Table
-from tautau.evidence.media.content import cells, field, written
+from tautau.evidence.artifact import Artifact, Step
+from tautau.evidence.media.content import sentences
 from tautau.evidence.media.typeset import typeset
 
 _PPI = 108  # a screen at one and a half times, and a scan at 150 dots to the inch
@@ -35,19 +35,8 @@ def form(artifact: Artifact) -> bytes:
 
 
 def _steps(artifact: Artifact) -> Iterator[Step]:
-    for given in artifact.blocks:
-        for block in [given] if isinstance(given, Step) else written([given]):
-            match block:
-                case Step():
-                    yield block
-                case Bullets():
-                    yield from map(Step, block.items)
-                case Fields():
-                    yield from (Step(field(*pair)) for pair in block.pairs)
-                case Table():
-                    yield from map(Step, list(cells(block.head, block.rows))[1:])
-                case _:
-                    yield Step(block.text)
+    for block in artifact.blocks:
+        yield from [block] if isinstance(block, Step) else map(Step, sentences(block))
 
 
 def _signature(name: str) -> list[list[tuple[float, float]]]:

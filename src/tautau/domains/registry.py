@@ -4,7 +4,7 @@ import re
 import secrets
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tautau.errors import InputError, unknown
 from tautau.world.domain import Domain
@@ -18,7 +18,9 @@ OFFICIAL = {
     "retail": "τ-bench's retailer, on its authors' data",
     "telecom": "τ²-bench's mobile carrier, whose customers act too, on its authors' data",
     "telecom-workflow": "telecom, with its support manual written as a workflow",
+    "banking_knowledge": "τ³-bench's bank, with 698 documents to search, on its authors' data",
 }
+KNOWLEDGE = "banking_knowledge"
 SOLO = ("mock", "telecom", "telecom-workflow")
 # One line each. NAME is BUSINESS in generated/NAME/business.py, and NAME.SCOPE is in its SCOPES.
 BUSINESSES = {
@@ -46,8 +48,18 @@ def pin(name: str) -> str:
     return f"{kind}@{int(seed) if seed.isdigit() else seed}"
 
 
-def load_domain(name: str, *, data_dir: str | Path | None = None, solo: bool = False) -> Domain:
-    """An official domain (`retail`), or a business at a seed (`shop@7`, `shop@private`)."""
+def load_domain(
+    name: str,
+    *,
+    data_dir: str | Path | None = None,
+    solo: bool = False,
+    retrieval: str | None = None,
+    retrieval_options: dict[str, Any] | None = None,
+) -> Domain:
+    """An official domain (`retail`), or a business at a seed (`shop@7`, `shop@private`).
+
+    With `retrieval`, the agent must look its rules up. banking_knowledge has `bm25` by default.
+    """
     kind, _, seed = pin(name).partition("@")
     if solo and kind not in SOLO:
         raise InputError(f"{kind} has no solo mode. These have: {', '.join(SOLO)}.")
@@ -61,6 +73,13 @@ def load_domain(name: str, *, data_dir: str | Path | None = None, solo: bool = F
         domain = generate(
             load_business(kind), seed, f"{kind}@{PRIVATE if PRIVATE in seed else seed}"
         )
+    if retrieval := retrieval or ("bm25" if kind == KNOWLEDGE else None):
+        from tautau.domains.official.data import data_root
+        from tautau.knowledge.access import with_retrieval
+
+        return with_retrieval(domain, retrieval, retrieval_options, hidden=[data_root(data_dir)])
+    if retrieval_options:
+        raise InputError("--retrieval-config-kwargs needs a --retrieval-config.")
     return domain
 
 

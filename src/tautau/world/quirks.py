@@ -90,3 +90,29 @@ class Quirk(Enum):
         "Numbers outside a record are sent as text, and the VPN's details as a Python dict. Models "
         "read these results, and replays compare them."
     )
+
+    # Banking
+    QUIET_REFUSALS = (
+        "A refusal is an ordinary result whose text starts with 'Error' or 'Failed'. It does not "
+        "count towards --max-errors, which decides how long a conversation may go on."
+    )
+    LOGGED_REFUSAL = (
+        "A call of a discoverable write is logged in the records even when it is refused, so an "
+        "attempt that changed nothing can fail a task. The hash covers the log."
+    )
+    UNLOCKED_BY_NAME = (
+        "A discoverable tool also runs when it is called by its own name, with no unlocking and "
+        "no entry in the log. Replays must do the same."
+    )
+    FLOAT_ARGUMENTS = (
+        "Whole numbers in a discoverable call's arguments become floats, though not those of a "
+        "tool that is being given. Stored values and minted ids have that form."
+    )
+    PASTED_LOOKUP = (
+        "A lookup pastes its value into JSON unescaped, so a quote or a backslash changes the "
+        "query. A broken one counts as finding the credit card account."
+    )
+    TEXT_BALANCES = (
+        "Balances are rewritten as text, with a dollar sign or without by the tool, and a debit "
+        "card order reads one with the sign as 0. Gold states hold that text."
+    )

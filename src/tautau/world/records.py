@@ -1,6 +1,6 @@
 """Copy-on-write records: the tables are loaded once, and each environment keeps its changes."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from tautau.world.data import Json, freeze, thaw, thaw_table
@@ -36,6 +36,10 @@ class Records:
         """Every record, to read only: the shared ones in their order, then those added."""
         own = self._own.get(table)
         return iter(({**self._shared[table], **own} if own else self._shared[table]).values())
+
+    def items(self, table: str) -> Iterable[tuple[str, Json]]:
+        """As `all`, with each record's key."""
+        return {**self._shared[table], **self._own.get(table, {})}.items()
 
     def edit(self, table: str, key: str) -> Json:
         """This environment's own copy of the record, to change in place."""

@@ -58,6 +58,8 @@ class Wording:
         None  # the system prompt and the question, if not the judge's own
     )
     tools: Mapping[str, Json] = field(default_factory=dict)  # by name, in place of a tool's own
+    # Likewise for the tools that are discovered: a description, and a line for each parameter.
+    manuals: Mapping[str, tuple[str, Sequence[str]]] = field(default_factory=dict)
 
     def to_judge(self, assertions: Sequence[str], messages: Sequence[Message]) -> list[Json] | None:
         """The messages of the original's request to its judge, if this wording has them."""

@@ -16,7 +16,7 @@ runpy.run_path(sys.argv[0], run_name="__main__")
 """
 
 
-@pytest.mark.parametrize("name", ["mock", "airline", "retail", "telecom"])
+@pytest.mark.parametrize("name", ["mock", "airline", "retail", "telecom", "banking_knowledge"])
 def test_it_conforms_to_the_original(shared, name):
     command = [
         sys.executable,

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Any, cast
 
+from tautau.domains.generated.documents import library
 from tautau.errors import unknown
 from tautau.policy import generation
 from tautau.policy.business import Business, Scene
@@ -148,6 +149,7 @@ def generate(business: Business, seed: str, name: str) -> GeneratedDomain:
         toolkits=business.toolkits,
         samples=samples,
         phrasebook=rulebook.phrasebook,
+        library=cache(lambda: library(company, rulebook, values)),
         business=business,
         seed=seed,
         values=values,

@@ -58,7 +58,7 @@ class OfficialDomain(Domain):
 
     @cached_property
     def digest(self) -> str:
-        return digest([self.policy, self.tables, self.all_tasks.sources])
+        return digest([self.plain_policy, self.tables, self.all_tasks.sources])
 
     @cached_property
     def _places(self) -> Mapping[str, int]:
@@ -82,11 +82,16 @@ def read_domain(
         customer_guidelines=customer_guidelines(folder, with_tools="user" in databases),
         **rest,
     )
-    for task in domain.tasks():  # a fault in the usual split is named before any token is spent
+    return checked(domain, folder / "tasks.json")
+
+
+def checked(domain: Domain, place: Path) -> Domain:
+    """A fault in the usual split is named before any token is spent."""
+    for task in domain.tasks():
         try:
             _require_known_names(task, domain.toolkits)
         except InputError as error:
-            raise InputError(f"{folder / 'tasks.json'}, task {task.id}: {error}") from error
+            raise InputError(f"{place}, task {task.id}: {error}") from error
     return domain
 
 

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import date, datetime
 from enum import Enum
 from functools import reduce
@@ -24,6 +24,7 @@ _PLAIN: dict[str, Any] = {
 }
 _HEADING = re.compile(r"^(Args|Arguments|Parameters|Returns|Yields|Raises|Examples?):[ \t]*$", re.M)
 _ENTRY = re.compile(r"^(\w+)(?: \([^)]*\))?:(.*(?:\n(?:[ \t].*)?$)*)", re.M)
+_TYPED = re.compile(r"^ +(\w+)(?: \((\w+)(, optional)?\))?: +(.*\S)", re.M)
 
 
 def tool_schemas(modules: Mapping[Path, ast.Module]) -> dict[str, Json]:
@@ -41,8 +42,21 @@ def tool_schemas(modules: Mapping[Path, ast.Module]) -> dict[str, Json]:
     return schemas
 
 
-def _is_tool(function: ast.FunctionDef) -> bool:
-    return any(ast.unparse(mark).startswith("is_tool(") for mark in function.decorator_list)
+def manuals(modules: Iterable[ast.Module]) -> Iterator[tuple[str, tuple[str, list[str]]]]:
+    """What unlocking each discoverable tool shows: its description, and its parameters' lines."""
+    for node in (node for tree in modules for node in ast.walk(tree)):
+        if isinstance(node, ast.FunctionDef) and _is_tool(node, "is_discoverable_tool"):
+            description, _, rest = (ast.get_docstring(node) or "").partition("\nArgs:\n")
+            entries = _TYPED.findall(rest.partition("\nReturns:\n")[0])
+            parameters = [
+                f"{name}: {kind or 'string'} ({'optional' if optional else 'required'}) - {said}"
+                for name, kind, optional, said in entries
+            ]
+            yield node.name, (description.strip(), parameters)
+
+
+def _is_tool(function: ast.FunctionDef, marker: str = "is_tool") -> bool:
+    return any(ast.unparse(mark).startswith(f"{marker}(") for mark in function.decorator_list)
 
 
 def _schema(function: ast.FunctionDef, types: "_Types") -> Json:

@@ -102,6 +102,7 @@ class _Task(BaseModel):
     initial_state: _InitialState | None = None
     evaluation_criteria: _Criteria | None = None
     user_tools: tuple[str, ...] | None = None
+    required_documents: list[str] | None = None
 
 
 def parse_task(source: Json, place: object) -> Task:
@@ -128,12 +129,19 @@ def parse_task(source: Json, place: object) -> Task:
 
 
 class TaskFile(Sequence[Task]):
-    """A file's tasks, each parsed when first asked for: a run needs 114 of telecom's 2,285."""
+    """A file's tasks, each parsed when first asked for: a run needs 114 of telecom's 2,285.
+
+    A folder holds them one to a file.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._parsed: dict[int, Task] = {}
-        self.sources = validate(list[Json], read_json(path), path)
+        if path.is_dir():
+            files = sorted(path.glob("task_*.json"))
+            self.sources = [validate(Json, read_json(file), file) for file in files]
+        else:
+            self.sources = validate(list[Json], read_json(path), path)
         self.places: dict[str, int] = {}
         for place, source in enumerate(self.sources):
             name = source.get("id")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tautau.domains.official.data import data_root
 from tautau.domains.official.pins import PINS, fingerprint, kept_folder
-from tautau.domains.official.schemas import tool_schemas
+from tautau.domains.official.schemas import manuals, tool_schemas
 from tautau.errors import InputError
 from tautau.files import read_text
 from tautau.world.wording import OURS, Wording, fill
@@ -16,7 +16,13 @@ _SOURCE = "src/tau2"
 _AGENT = f"{_SOURCE}/agent/llm_agent.py"
 _JUDGE = f"{_SOURCE}/evaluator/evaluator_nl_assertions.py"
 _PERSONA = f"{_SOURCE}/data_model/persona.py"
-_TOOL_FILES = ("data_model.py", "user_data_model.py", "tools.py", "user_tools.py")
+_TOOL_FILES = (
+    "data_model.py",
+    "user_data_model.py",
+    "tools.py",
+    "user_tools.py",
+    "retrieval_mixins.py",
+)
 _GUIDELINES = "data/tau2/user_simulator/"
 
 
@@ -40,7 +46,7 @@ def _read(checkout: Path, data: Path, domain: str) -> Wording:
     agent, judge, persona = (_Module(paths[name]) for name in (_AGENT, _JUDGE, _PERSONA))
     # The policy and the customer's guidelines are wording too, though they come with the data.
     homes = (_GUIDELINES, f"data/tau2/domains/{domain}/")
-    prose = (name for name in PINS if name.startswith(homes) and name.endswith(".md"))
+    prose = (name for name in PINS if name.startswith(homes) and name.endswith((".md", "/prompts")))
     paths |= {name: data / name.removeprefix("data/") for name in prose}
     pinned = of_tools and all(fingerprint(path) == PINS.get(name) for name, path in paths.items())
 
@@ -53,6 +59,7 @@ def _read(checkout: Path, data: Path, domain: str) -> Wording:
     question = fill(
         judge.text("user_prompt"), trajectory_str="{conversation}", nl_assertions="{assertions}"
     )
+    trees = {paths[name]: _Module(paths[name]).tree for name in of_tools}
     return Wording(
         source="official" if pinned else "edited",
         agent=prompt("SYSTEM_PROMPT", "AGENT_INSTRUCTION"),
@@ -63,7 +70,8 @@ def _read(checkout: Path, data: Path, domain: str) -> Wording:
         done=ast.get_docstring(agent.function("done")) or "done",
         terse=persona.appended("to_guidelines_text"),
         judge=(judge.text("system_prompt"), question),
-        tools=tool_schemas({paths[name]: _Module(paths[name]).tree for name in of_tools}),
+        tools=tool_schemas(trees),
+        manuals=dict(manuals(trees.values())),
     )
 
 

@@ -1,0 +1,54 @@
+"""A business's handbook as a library: a document for each section, or for each of its topics."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from tautau.policy.facts import Fact
+from tautau.policy.manuals import desk_guide
+from tautau.policy.rules import Rulebook
+from tautau.world.library import Document, Library
+
+MOST_FACTS = 12  # in a document
+FEWEST_FACTS = 2  # that make a topic of their own
+Topic = tuple[tuple[str, ...], Sequence[Fact[Any]]]
+
+
+def library(company: str, rulebook: Rulebook, values: Mapping[str, Any]) -> Library:
+    """A task needs the documents that state the facts on which it rests."""
+    documents: list[Document] = []
+    homes: dict[str, str] = {}
+    for section in rulebook.sections:
+        topics = list(_topics(section.facts))
+        if section.standing.strip() and (not topics or topics[0][0]):
+            topics.insert(0, ((), ()))
+        for place, (path, facts) in enumerate(topics):
+            name = f"doc_{len(documents) + 1:04}"
+            about = ", ".join(part.replace("_", " ") for part in path)
+            rules = "\n".join(f"- {fact.statement(values[fact.id])}" for fact in facts)
+            content = f"{section.standing.strip() * (not place)}\n\n{rules}".strip()
+            documents.append(Document(name, section.title + f": {about}" * bool(about), content))
+            homes |= dict.fromkeys((fact.id for fact in facts), name)
+    return Library(
+        documents,
+        lambda task: sorted({homes[fact] for fact in task.facts if fact in homes}),
+        f"You work at the customer care desk of {company}.\n\n{desk_guide(rulebook)}",
+    )
+
+
+def _topics(
+    facts: Sequence[Fact[Any]], path: tuple[str, ...] = (), depth: int = 0
+) -> Iterator[Topic]:
+    """Too many facts are parted by the next piece of their ids, which names a product or topic."""
+    groups: dict[str, list[Fact[Any]]] = {}
+    for fact in facts if len(facts) > MOST_FACTS else ():
+        if pieces := fact.id.split(".")[depth:-1]:
+            groups.setdefault(pieces[0], []).append(fact)
+    groups = {piece: group for piece, group in groups.items() if len(group) >= FEWEST_FACTS}
+    placed = {fact for group in groups.values() for fact in group}
+    rest = [fact for fact in facts if fact not in placed]
+    count = -(-len(rest) // MOST_FACTS)
+    for part in range(count):
+        some = rest[part * len(rest) // count : (part + 1) * len(rest) // count]
+        yield (*path, f"part {part + 1}") if part else path, some
+    for piece, group in groups.items():
+        yield from _topics(group, path if len(group) == len(facts) else (*path, piece), depth + 1)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -17,7 +17,7 @@ DENSE_SHARE = 0.9  # of a hybrid score
 
 
 class Embedder(Protocol):
-    identity: object  # all that its vectors depend on
+    identity: Any  # all that its vectors depend on
     reads_passages: bool  # it is too small to take in a whole document
 
     def embed(self, texts: Sequence[str], *, queries: bool = False) -> Vectors: ...

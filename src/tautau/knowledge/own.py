@@ -51,7 +51,7 @@ class Own:
             named, score = item if isinstance(item, tuple | list) else (item, 1 / rank)
             if (name := getattr(named, "id", named)) not in self._known:
                 raise LookupError(f"it gave {name!r:.80}, which is the id of no document")
-            yield name, float(score)
+            yield str(name), float(score)
 
     def _fault(self, what: str, error: BaseException) -> InputError:
         frames = traceback.extract_tb(error.__traceback__)

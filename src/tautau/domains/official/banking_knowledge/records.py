@@ -46,7 +46,7 @@ _NOUNS = {
     BANK_HISTORY: "Transaction",
 }
 _TESTS: dict[str, Callable[[Any, Any], Any]] = {
-    **{name: getattr(operator, name) for name in ("ne", "gt", "lt", "contains")},
+    **{name: getattr(operator, name) for name in ("eq", "ne", "gt", "lt", "contains")},
     "gte": operator.ge,
     "lte": operator.le,
     "in": lambda value, among: value in among,
@@ -101,7 +101,7 @@ def lookup(db: Records, table: str, field: str, value: object) -> str | None:
 def _meets(row: Json, condition: str, wanted: Any) -> bool:
     field, _, test = condition.rpartition("__") if "__" in condition else (condition, "", "")
     with suppress(TypeError, ValueError):
-        return bool(_TESTS.get(test, operator.eq)(row.get(field), wanted))
+        return bool(_TESTS[test if test in _TESTS else "eq"](row.get(field), wanted))
     return False
 
 

@@ -12,6 +12,16 @@ class InputError(TautauError):
     """A flag, file or setting is wrong. The message says which, and what to do."""
 
 
+class DiskError(TautauError):
+    """A write failed, as on a full disk."""
+
+    def __init__(self, place: object, cause: object) -> None:
+        super().__init__(
+            f"Cannot write to {place}: {cause}. What was stored before is kept. Make room, and "
+            "go on with `tautau resume`."
+        )
+
+
 class Ungradable(TautauError):
     """A conversation has no verdict. This is never the same as a score of 0."""
 

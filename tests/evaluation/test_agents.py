@@ -203,7 +203,7 @@ def test_the_protocol_can_be_enforced(run):
     [
         (("--audio-native",), "is for voice conversations"),
         (("--retrieval-config=bm25",), "is for knowledge retrieval"),
-        (("--workers", 2), "is for worker processes"),
+        (("--provider-limit", "openai"), "Write openai=40"),
         (("--agent", "raect"), "Did you mean 'react'?"),
         (("--agent", "nowhere:Agent"), "No module named 'nowhere'"),
         (("--agent", "llm_agent_solo"), "retail has no solo mode"),

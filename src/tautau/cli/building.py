@@ -8,6 +8,7 @@ from typer import Argument, Exit, Option
 
 import tautau
 from tautau.cli import options as o
+from tautau.cli import scaling as s
 from tautau.cli.looking import conclude, conversation_lines, figures_of
 from tautau.cli.printing import figure, show, table
 
@@ -108,6 +109,12 @@ def build(
     max_retries: o.MaxRetries = 3,
     retry_delay: o.RetryDelay = 1.0,
     max_concurrency: o.Concurrency = CONCURRENCY,
+    provider_limit: s.ProviderLimit = None,
+    max_cost: s.MaxCost = None,
+    reply_cache: s.ReplyCache = None,
+    offline: s.Offline = None,
+    workers: s.Workers = 0,
+    ray: s.Ray = None,
 ) -> None:
     """Give a builder the kit, let it build an agent, and score that agent under seal."""
     conclude(_build(dict(locals())), as_json)
@@ -155,12 +162,20 @@ def score(
     max_retries: o.MaxRetries = 3,
     retry_delay: o.RetryDelay = 1.0,
     max_concurrency: o.Concurrency = CONCURRENCY,
+    provider_limit: s.ProviderLimit = None,
+    max_cost: s.MaxCost = None,
+    reply_cache: s.ReplyCache = None,
+    offline: s.Offline = None,
+    workers: s.Workers = 0,
+    ray: s.Ray = None,
+    shard: s.Shard = None,
 ) -> None:
     """Score a submission under seal."""
     flags = dict(locals())
     from tautau.cli.progress import watch
     from tautau.engagement.scoring import Seal, score
 
+    s.refuse_private_shard(name, shard)
     engagement, settings, earlier = _engagement(flags)
     seal = o.from_flags(Seal, flags)
     work = partial(score, engagement, submission, settings, seal, out, earlier.operation_enabled)

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from tautau.cli import building, data, harnesses, looking, results, running, tau2_flags
+from tautau.cli import building, data, harnesses, looking, results, running, scaling, tau2_flags
 from tautau.errors import InputError, TautauError
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ for command in (
     running.run,
     running.resume,
     running.play,
+    scaling.merge,
     results.regrade,
     results.review,
     results.export,

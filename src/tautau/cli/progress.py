@@ -8,6 +8,8 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from tautau.cli.printing import inert
+from tautau.errors import DiskError
+from tautau.runs.disks import is_full
 from tautau.runs.stats import succeeded
 from tautau.runs.store import Attempt
 
@@ -63,20 +65,26 @@ class Display:
 
 
 def watch(work: Callable[[Display], Awaitable[T]], display: Display | None = None) -> T:
-    """Do the work with progress shown. SIGTERM, like Ctrl-C, stops it in good order."""
+    """Do the work with progress shown. SIGTERM and SIGHUP, like Ctrl-C, stop it in good order."""
     display = display or Display()
 
     async def main() -> T:
         task = asyncio.current_task()
         assert task is not None
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        for sign in (signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(sign) != signal.SIG_IGN:  # as under nohup
+                asyncio.get_running_loop().add_signal_handler(sign, task.cancel)
         return await work(display)
 
     try:
         return asyncio.run(main())
     except (KeyboardInterrupt, asyncio.CancelledError):
         display.close()
-        display.say("Stopped. What was done is kept: `tautau resume RUN` scores the rest.")
+        display.say("Stopped. What was done is kept: `tautau resume RUN` does the rest.")
         sys.exit(130)
+    except OSError as error:
+        if is_full(error):
+            raise DiskError(error.filename or "the disk", error.strerror) from error
+        raise
     finally:
         display.close()

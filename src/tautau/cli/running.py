@@ -3,6 +3,7 @@
 import sys
 from contextlib import redirect_stdout
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,6 +11,7 @@ import typer
 from typer import Option
 
 from tautau.cli import options as o
+from tautau.cli import scaling as s
 from tautau.cli import tau2_flags as t
 from tautau.cli.looking import conclude, conclude_with, conversation_lines, figures_of
 from tautau.cli.printing import show
@@ -64,7 +66,13 @@ def run(
     auto_review: t.AutoReview = False,
     review_mode: t.ReviewModeName = t.ReviewMode.full,
     review_model: t.ReviewModel = t.USUAL_REVIEWER,
-    workers: t.Unlisted = 0,
+    provider_limit: s.ProviderLimit = None,
+    max_cost: s.MaxCost = None,
+    reply_cache: s.ReplyCache = None,
+    offline: s.Offline = None,
+    workers: s.Workers = 0,
+    ray: s.Ray = None,
+    shard: s.Shard = None,
     hallucination_retries: t.Unlisted = 3,  # as in tau2, it does nothing in text mode
 ) -> None:
     """Test an agent on a domain's tasks."""
@@ -77,11 +85,7 @@ def run(
     from tautau.models.model import Model
     from tautau.runs.store import FILE, Store
 
-    if workers:
-        raise InputError(
-            "--workers is for worker processes, which this tautau does not have. One process "
-            "holds many conversations at once: raise --max-concurrency."
-        )
+    s.refuse_private_shard(domain, shard)
     if out and save_to:
         raise InputError("Give --out or --save-to, and not both.")
     folder = Path("runs", save_to) if save_to else out
@@ -173,20 +177,32 @@ def resume(
     run: o.RunFolder,
     data_dir: o.DataDir = None,
     max_concurrency: o.Concurrency = None,
+    provider_limit: s.ProviderLimit = None,
+    max_cost: s.MaxCost = None,
+    reply_cache: s.ReplyCache = None,
+    offline: s.Offline = None,
+    workers: s.Workers = 0,
+    ray: s.Ray = None,
+    as_is: Annotated[
+        bool | None,
+        Option("--as-is/--keep-building", help="Score an interrupted build as it stands."),
+    ] = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Finish a run: hold the conversations that it lacks, and grade those that have no verdict."""
+    """Finish a run: end its build, hold the conversations that it lacks, and grade them."""
+    flags = {k: v for k, v in locals().items() if k not in ("run", "as_is", "as_json")}
     from tautau.cli.progress import Display, watch
-    from tautau.engagement import scoring
+    from tautau.engagement import build
     from tautau.evaluation import run as evaluation
     from tautau.formats.writing import refresh
     from tautau.runs.store import Store
 
     with Store.open(run, write=True) as store, redirect_stdout(sys.stderr):
-        changes = o.given_flags({"data_dir": data_dir, "max_concurrency": max_concurrency})
-        settings = evaluation.stored_settings(store, **changes)
-        finish = scoring.resume if store.about("engagement") else evaluation.resume
-        display = Display(live=store.about("kind") != "play")
-        watch(lambda progress: finish(store, settings, progress), display)
+        settings = evaluation.stored_settings(store, **o.given_flags(flags))
+        if store.about("engagement"):
+            watch(partial(build.resume, store, settings, as_is=as_is))
+        else:
+            display = Display(live=store.about("kind") != "play")
+            watch(partial(evaluation.resume, store, settings), display)
         refresh(store)
     conclude(run, as_json)

@@ -57,7 +57,6 @@ _ABSENT = {
         "integration-duration silence-annotation-threshold"
     ),
     "knowledge retrieval": "retrieval-config retrieval-config-kwargs",
-    "worker processes": "provider-limit",
 }
 _LEVELS = ("TRACE", "DEBUG", "INFO", "SUCCESS", "WARNING", "ERROR", "CRITICAL")
 _TRAITS = {"verbosity": ("standard", "minimal"), "interrupt_tendency": ("waits", "interrupts")}

@@ -2,9 +2,12 @@
 
 import asyncio
 import contextlib
+import math
+import shutil
 import time
-from collections.abc import Awaitable
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict, dataclass, field, replace
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -13,6 +16,7 @@ from pydantic import BeforeValidator, Field
 from tautau.domains.registry import load_domain
 from tautau.engagement import callbacks, gateway
 from tautau.engagement.builders.base import Arguments, Builder, Plan, Site, Terms
+from tautau.engagement.builders.external import BUILDER as EXTERNAL
 from tautau.engagement.builders.programs import LOG
 from tautau.engagement.builders.registry import builder_named
 from tautau.engagement.callbacks import Callbacks
@@ -23,33 +27,46 @@ from tautau.engagement.kit import lay_out
 from tautau.engagement.levers import Levers
 from tautau.engagement.scoring import (
     Seal,
+    converse,
     described,
     hidden_paths,
     rig_for,
-    sealed_agent,
+    stored_rig,
 )
 from tautau.engagement.submission import Rig
 from tautau.engagement.trajectory import Trajectory
-from tautau.errors import InputError
-from tautau.evaluation.evaluate import Evaluation, Progress
+from tautau.errors import InputError, TautauError
+from tautau.evaluation.evaluate import Progress
 from tautau.evaluation.report import total
-from tautau.evaluation.run import begin, new_folder
+from tautau.evaluation.run import announce, begin, go_on, new_folder
 from tautau.evaluation.settings import Seconds, Settings
 from tautau.files import read_text, validate
 from tautau.models.client import Client
-from tautau.models.cost import price
-from tautau.models.model import PRICES, Model
-from tautau.runs.store import Store
+from tautau.models.cost import price, require_price
+from tautau.models.keys import without_keys
+from tautau.models.model import Model
+from tautau.runs.disks import require_room
+from tautau.runs.store import SUBMISSION, Store
 from tautau.world.data import Json
 from tautau.world.transcript import Failure
 from tautau_sdk.callbacks import ADDRESS_FILE
 
 GRACE_SECONDS = 2.0  # after submitting, for a harness to save its log
+NOTE_EVERY = 5.0  # seconds
 LARGEST_BRIEF = 2**20
+RESUMED = """
+## This build was interrupted
+
+You have been at work here before, and the workspace is as you left it. Read it, and go on.
+"""
 
 Effort = Annotated[
     Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"], BeforeValidator(str.lower)
 ]
+
+
+class Halted(TautauError):
+    """A build has stopped for want of a key, a server or money, and can be resumed."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +90,11 @@ class Order:
         effort = {"reasoning_effort": self.builder_effort} if self.builder_effort else {}
         return Model(self.builder_llm, self.builder_llm_args | effort) if self.builder_llm else None
 
+    def stored(self) -> Json:
+        """With no key. The brief is kept as text, beside it."""
+        kept = replace(self, brief=None, builder_llm_args=without_keys(self.builder_llm_args))
+        return asdict(kept)
+
     @property
     def terms(self) -> Terms:
         return Terms(self.model, self.build_cpus, int(self.build_memory * 2**30))
@@ -95,17 +117,43 @@ async def build(
     brief = _read_brief(order.brief) if order.brief else None
     builder.check(plan, arguments)
     rig = rig_for(engagement, domain, seal, plan.hidden, progress, own_code=builder.is_ours)
-    async with Client(settings.retry_delay) as client:
+    async with settings.connect() as client:
         if model := order.model:
             await client.check([("builder", model)], builder.wire(model, arguments))
-        about = described(rig)
+        about = described(rig) | {"order": order.stored(), "brief": brief}
         with await begin(folder, "build", domain, settings, client, **about) as store:
-            progress.say(f"Run: {folder}")
-            work = _Build(store, rig, order, settings, client, progress, brief)
-            await work.run(builder, arguments)
-            agent = await sealed_agent(store, rig)
-            await Evaluation(store, lambda: domain, settings, client, progress).converse(agent)
+            announce(store, progress)
+            await _Build(store, rig, order, settings, client, progress).run(builder, arguments)
+            await converse(store, rig, settings, client, progress)
     return folder
+
+
+async def resume(
+    store: Store, settings: Settings, progress: Progress, as_is: bool | None = None
+) -> None:
+    """Finish any run of a submission. If its build was interrupted, the builder is started again on
+    its workspace, with the time and money that are left. One that tautau does not start is waited
+    for only on request."""
+    if as_is is None and (stored := store.about("order")):
+        as_is = stored["builder"] == EXTERNAL.name and store.about("build") is not None
+    rig = stored_rig(store, settings, progress)
+    ended = (store.about("build") or {}).get("ended", "interrupted")
+    is_building = ended == "interrupted" and not (store.folder / SUBMISSION).exists()
+    async with settings.connect() as client:
+        await go_on(store, rig.domain, settings, client, progress)
+        if is_building and store.about("order") and not as_is:
+            order = validate(Order, store.about("order"), store.folder)
+            builder = builder_named(order.builder)
+            arguments = validate(builder.arguments, order.builder_args, store.folder)
+            plan = Plan(rig.levers, settings, hidden_paths(store.folder, settings))
+            _check(builder, order, plan)
+            builder.check(plan, arguments)
+            if model := order.model:
+                await client.check([("builder", model)], builder.wire(model, arguments))
+            await _Build(store, rig, order, settings, client, progress).run(builder, arguments)
+        elif is_building and store.about("kind") == "build" and not store.about("build"):
+            raise InputError(f"{store.folder} was stopped before it had a workspace to score.")
+        await converse(store, rig, settings, client, progress)
 
 
 def _check(builder: Builder[Any], order: Order, plan: Plan) -> None:
@@ -113,18 +161,11 @@ def _check(builder: Builder[Any], order: Order, plan: Plan) -> None:
         raise InputError(f"{builder.name} needs a model: give --builder-llm MODEL.")
     if order.builder_effort and not order.model:
         raise InputError("--builder-effort is a setting of --builder-llm, which is not given.")
-    model = order.model
-    # OpenRouter states the cost of each call.
-    if (
-        order.max_build_cost
-        and model
-        and model.provider != "openrouter"
-        and price(model, 1, 1) is None
-    ):
-        raise InputError(
-            f"--max-build-cost: the price of {model.name} is not known. Give it in "
-            f"--builder-llm-args, as {' and '.join(PRICES)} in dollars."
-        )
+    if order.model and (order.max_build_cost or plan.settings.max_cost):
+        flag = "--max-build-cost" if order.max_build_cost else "--max-cost"
+        require_price(order.model, flag, "builder")
+    if order.model and plan.settings.offline:
+        raise InputError("--offline cannot replay a builder. Use `tautau score` on its submission.")
     if builder.is_ours and order.model:
         raise InputError(f"{builder.name} calls no model: drop --builder-llm.")
     if order.scripted and plan.settings.customer:
@@ -156,68 +197,102 @@ class _Build:
     settings: Settings
     client: Client
     progress: Progress
-    brief: str | None
     _unreported: float = field(default=0.0, init=False)  # dollars, for calls with no usage
     _outages: int = field(default=0, init=False)
     _out_of_money: asyncio.Event = field(default_factory=asyncio.Event, init=False)
+    _halted: asyncio.Event = field(default_factory=asyncio.Event, init=False)
+    _why_halted: str = field(default="", init=False)
 
     async def run(self, builder: Builder[Any], arguments: Arguments) -> None:
-        rig, folder, began = self.rig, self.store.folder, time.monotonic()
-        order = self.order
+        """Raises Halted if the builder could not go on, through no fault of its own."""
+        rig, folder, order = self.rig, self.store.folder, self.order
+        earlier: Json = self.store.about("build") or {}
+        spent = earlier.get("seconds", 0.0)
         calls, kit = Callbacks(rig, self.store, self.settings, self.client), folder / "kit"
-        lay_out(kit, rig.levers, calls.samples, self.settings, rig.turn_seconds)
-        if self.brief:
-            with (kit / "README.md").open("a", encoding="utf-8") as readme:
-                readme.write(f"\n## Further instructions\n\n{self.brief}\n")
-        noted: Json = {
-            "builder": builder.name,
-            "harness_version": builder.harness_version,
-            "builder_llm": order.builder_llm,
-            "builder_effort": order.model and order.model.settings.get("reasoning_effort"),
-            "brief": self.brief,
-            "limits": {
-                "seconds": order.build_seconds,
-                "cost": order.max_build_cost,
-                "cpus": order.build_cpus,
-                "memory_gib": order.build_memory,
-            },
-            "sealed": builder.is_sealed and rig.sandbox.name != "none",
-        }
-        trajectory, outcome = Trajectory(folder, **noted), Json(ended="interrupted")
-        self.store.note("build", noted | outcome)
-        try:
-            async with serve(self._services(calls, trajectory), self._bug) as host:
-                site = Site(
-                    rig.levers,
-                    self.settings,
-                    folder,
-                    rig.sandbox,
-                    host,
-                    self.progress.say,
-                    order.terms,
-                )
-                outcome = await self._await(builder.build(site, arguments), calls.submitted)
-        finally:
-            (kit / ADDRESS_FILE).unlink(missing_ok=True)
-            outcome |= {
-                "seconds": round(time.monotonic() - began, 1),
+        calls.scenarios_run, self._outages = earlier.get("scenarios", 0), earlier.get("outages", 0)
+        self._unreported = self.store.about("unreported_cost") or 0.0
+        self._prepare(kit, calls, is_resumed=bool(earlier))
+        noted = self._described(builder)
+        trajectory, outcome = Trajectory(folder, spent, **noted), Json(ended="interrupted")
+        began, resumes = time.monotonic() - spent, earlier.get("resumes", 0) + bool(earlier)
+
+        def standing() -> Json:
+            """Noted often, so that a build that is killed knows what it has used."""
+            counts = {
                 "scenarios": calls.scenarios_run,
                 "outages": self._outages,
-                **self._totals(),
+                "resumes": resumes,
             }
-            self.store.note("build", noted | outcome)
-            trajectory.end(**outcome)
+            now = {"ended": "submitted"} if calls.submitted.is_set() else outcome
+            now = now | {"seconds": round(time.monotonic() - began, 1), **counts, **self._totals()}
+            self.store.note("build", noted | now)
+            return now
+
+        self.store.note("stopped", None)
+        standing()
+        try:
+            async with serve(self._services(calls, trajectory), self._bug) as host:
+                say = self.progress.say
+                site = Site(rig.levers, self.settings, folder, rig.sandbox, host, say, order.terms)
+                work, deadline = builder.build(site, arguments), began + order.build_seconds
+                ending = await self._await(work, calls.submitted, deadline, standing)
+                if ending["ended"] != "submitted":
+                    require_room(folder)  # or it is the disk that failed, and not the builder
+                outcome = ending
+        finally:
+            (kit / ADDRESS_FILE).unlink(missing_ok=True)
+            trajectory.end(**standing())
+        if self._why_halted and outcome["ended"] == "interrupted":
+            self.store.note("stopped", self._why_halted)
+            raise Halted(
+                f"The build has stopped: {self._why_halted}\nTo go on: tautau resume {folder}"
+            )
         if not builder.is_ours:
             log = f" Its output is in {folder / LOG}." if outcome["ended"] == "failed" else ""
             self.progress.say(
                 f"The build has ended ({outcome['ended']}).{log} Scoring the workspace."
             )
 
+    def _prepare(self, kit: Path, calls: Callbacks, is_resumed: bool) -> None:
+        if not is_resumed:
+            for left in (kit, kit.with_name(".kit.partial")):  # by a kill; no builder has seen it
+                shutil.rmtree(left, ignore_errors=True)
+            lay_out(kit, self.rig.levers, calls.samples, self.settings, self.rig.turn_seconds)
+        # A builder may have left links there, which the host would follow in setting it up again.
+        if (state := kit.with_name("harness")).exists():
+            names = (state.with_name(f"harness-{number}") for number in count(1))
+            state.rename(next(name for name in names if not name.exists()))
+        brief = self.store.about("brief")
+        more = RESUMED if is_resumed else brief and f"\n## Further instructions\n\n{brief}\n"
+        if more and more not in read_text(kit / "README.md"):
+            with (kit / "README.md").open("a", encoding="utf-8") as readme:
+                readme.write(more)
+
+    def _described(self, builder: Builder[Any]) -> Json:
+        order = self.order
+        return {
+            "builder": builder.name,
+            "harness_version": builder.harness_version,
+            "builder_llm": order.builder_llm,
+            "builder_effort": order.model and order.model.settings.get("reasoning_effort"),
+            "brief": self.store.about("brief"),
+            "limits": {
+                "seconds": order.build_seconds,
+                "cost": order.max_build_cost,
+                "cpus": order.build_cpus,
+                "memory_gib": order.build_memory,
+            },
+            "sealed": builder.is_sealed and self.rig.sandbox.name != "none",
+        }
+
     def _services(self, calls: Callbacks, trajectory: Trajectory) -> dict[str, Service]:
         def on_call(call: ModelCall) -> None:
             trajectory.model_call(call)
             if call.usage and not call.usage.cost and not call.usage.input_tokens:
                 self._unreported += price(call.model, *call.tokens) or 0.0
+                self.store.note("unreported_cost", self._unreported)
+            if call.outage and call.outage.outlook == "fatal" and call.model == model:
+                self._halt(call.outage.message)
 
         menu, model = self.rig.engagement.menu, self.order.model
         models = Gateway(self.client, menu, "builder", self.store.spend, self._warn, model, on_call)
@@ -241,11 +316,21 @@ class _Build:
 
     def _check_money(self) -> None:
         """Before each step that may cost some, so that the last reply paid for is acted on."""
-        if (cap := self.order.max_build_cost) is None:
+        own, whole = self.order.max_build_cost, self.settings.max_cost
+        if own is None and whole is None:
             return
-        if self._unreported + sum(usage.cost or 0 for usage in self.store.spending()) >= cap:
+        spent = self._unreported + sum(usage.cost or 0 for usage in self.store.spending())
+        if spent >= (own or math.inf):
             self._out_of_money.set()
-            raise _over("The build has spent all that it may")
+        elif spent >= (whole or math.inf):
+            self._halt(f"it has cost ${spent:.4f}, and --max-cost is ${whole:g}")
+        else:
+            return
+        raise _over("The build has spent all that it may")
+
+    def _halt(self, why: str) -> None:
+        self._why_halted = self._why_halted or why
+        self._halted.set()
 
     def _totals(self) -> Json:
         """Of every model call in the build. A total is unknown if any part of it is."""
@@ -254,17 +339,26 @@ class _Build:
         totals = {name: total(getattr(usage, name) for usage in spent) for name in names}
         return {"model_calls": len(spent), **totals}
 
-    async def _await(self, work: Awaitable[int], submitted: asyncio.Event) -> Json:
-        working = asyncio.ensure_future(work)
-        waiting = [asyncio.ensure_future(end.wait()) for end in (submitted, self._out_of_money)]
-        racing: list[asyncio.Future[Any]] = [working, *waiting]
+    async def _await(
+        self,
+        work: Awaitable[int],
+        submitted: asyncio.Event,
+        deadline: float,
+        note: Callable[[], object],
+    ) -> Json:
+        working, ends = asyncio.ensure_future(work), (submitted, self._out_of_money, self._halted)
+        racing: list[asyncio.Future[Any]] = [working]
+        racing += (asyncio.ensure_future(end.wait()) for end in ends)
         try:
-            await asyncio.wait(
-                racing, timeout=self.order.build_seconds, return_when="FIRST_COMPLETED"
-            )
+            while not any(each.done() for each in racing) and time.monotonic() < deadline:
+                pause = min(NOTE_EVERY, deadline - time.monotonic())
+                await asyncio.wait(racing, timeout=pause, return_when="FIRST_COMPLETED")
+                note()
             if submitted.is_set():
                 await asyncio.wait([working], timeout=GRACE_SECONDS)
                 return {"ended": "submitted"}
+            if self._halted.is_set():
+                return {"ended": "interrupted"}
             if self._out_of_money.is_set():
                 return {"ended": "out of money"}
             if not working.done():

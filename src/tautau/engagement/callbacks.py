@@ -3,20 +3,18 @@
 import asyncio
 import base64
 import contextlib
-import tempfile
 import time
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
-from tautau.engagement.client.interview import Interview
+from tautau.engagement.client.interview import Exchange, Interview
 from tautau.engagement.defects.api import Clock
 from tautau.engagement.host import Refusal, Reply, Request
 from tautau.engagement.live import experiment, traffic
 from tautau.engagement.scenarios import Scenario, play, read_scenarios
 from tautau.engagement.submission import Rig
-from tautau.engagement.workspace import SUBMISSION, WORKSPACE, freeze
+from tautau.engagement.workspace import WORKSPACE, freeze
 from tautau.errors import InputError
 from tautau.evaluation.settings import Settings
 from tautau.evaluation.trial import Agent
@@ -24,7 +22,8 @@ from tautau.files import validate
 from tautau.models.caller import Caller
 from tautau.models.client import Client
 from tautau.runs.schedule import run_all
-from tautau.runs.store import Store
+from tautau.runs.store import SUBMISSION, Store
+from tautau.sandbox.scratch import scratch
 from tautau.world.data import Json
 from tautau.world.transcript import Failed, Usage
 
@@ -43,6 +42,7 @@ class Callbacks:
         self._start_afresh()
         caller = Caller(client, settings.client, "client", self._spent) if settings.client else None
         self._interview = Interview(rig.levers, caller)
+        self._interview.ledger = [Exchange(**line) for line in store.about("ledger") or ()]
         self.submitted = asyncio.Event()
         self.scenarios_run = 0
 
@@ -105,8 +105,8 @@ class Callbacks:
     async def _frozen(self) -> AsyncIterator[Agent]:
         """The workspace as it stands now, as an agent."""
         async with self._testing:
-            with tempfile.TemporaryDirectory(prefix="tautau-") as scratch:
-                freeze(self._workspace, copy := Path(scratch, "submission"))
+            with scratch() as folder:
+                freeze(self._workspace, copy := folder / SUBMISSION)
                 await self._rig.compile(copy)
                 yield partial(self._rig.seat, copy)
 

@@ -40,6 +40,7 @@ class ModelCall:
     streamed: int = 0  # events passed on
     usage: Usage | None = None  # None if nothing came back, and so nothing is owed
     error: Json | None = None
+    outage: Failure | None = None
 
     @property
     def tokens(self) -> tuple[int, int]:
@@ -119,7 +120,7 @@ class Gateway:
 
         try:
             exchange = Exchange(wire, call.request, headers, on_event)
-            completion = await self._complete(call.model, exchange)
+            completion = await self._complete(call, exchange)
         except Refusal as refusal:
             call.error = refusal.reply.body["error"]
             raise
@@ -130,14 +131,16 @@ class Gateway:
             if call.streamed:
                 stream(wire.ending(call.error))
 
-    async def _complete(self, model: Model, exchange: Exchange) -> Completion:
+    async def _complete(self, call: ModelCall, exchange: Exchange) -> Completion:
+        model = call.model
         self._waited, self._since = self.waited, time.monotonic()
         self._calls_open += 1
         try:
             if not model.speaks(exchange.wire):
                 problem = f"That model is not served as {exchange.wire.title}"
                 raise Refusal(400, "invalid_request", problem)
-            check_key(model, exchange.wire)
+            if not self.client.offline:
+                check_key(model, exchange.wire)
             return await self.client.exchange(model, exchange, self.role)
         except InputError as error:
             failure = Failure("provider", str(error), outlook="final")
@@ -151,6 +154,7 @@ class Gateway:
         finally:
             self._waited, self._since = self.waited, time.monotonic()
             self._calls_open -= 1
+        call.outage = failure
         self.on_outage(failure)
         raise Refusal(503, "model_unavailable", "That model cannot be reached at present")
 

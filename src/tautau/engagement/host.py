@@ -4,15 +4,14 @@ import asyncio
 import contextlib
 import json
 import logging
-import tempfile
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from aiohttp import web
 
 from tautau.sandbox.base import Mount, Sandbox
+from tautau.sandbox.scratch import scratch
 from tautau.world.data import Json
 
 LARGEST_BODY = 32 * 2**20
@@ -110,15 +109,13 @@ async def serve(
             reply = task.result()
         return web.json_response(reply.body, status=reply.status, headers=reply.headers)
 
-    # A socket's path may be about 100 bytes long at most.
-    parent = None if len(tempfile.gettempdir()) < 60 else "/tmp"
-    with tempfile.TemporaryDirectory(prefix="tautau-", dir=parent) as folder:
+    with scratch() as folder:
         server = web.Server(handle, access_log=None, logger=_quiet)
         listener = await asyncio.get_running_loop().create_unix_server(
             server, f"{folder}/{_SOCKET}"
         )
         try:
-            yield Host(Mount(Path(folder), "/run/tautau"))
+            yield Host(Mount(folder, "/run/tautau"))
         finally:
             listener.close()
             current = asyncio.current_task()

@@ -13,7 +13,7 @@ from tautau.domains.official.pins import kept_folder
 from tautau.domains.registry import load_domain
 from tautau.engagement.engagement import Engagement
 from tautau.engagement.submission import TURN_SECONDS, Rig
-from tautau.engagement.workspace import SUBMISSION, WORKSPACE, freeze
+from tautau.engagement.workspace import WORKSPACE, freeze
 from tautau.errors import InputError
 from tautau.evaluation import run as evaluation
 from tautau.evaluation.evaluate import Evaluation, Progress
@@ -21,7 +21,8 @@ from tautau.evaluation.settings import Seconds, Settings
 from tautau.evaluation.trial import Agent, Trial
 from tautau.files import validate
 from tautau.models.client import Client
-from tautau.runs.store import Store
+from tautau.runs.parcel import digest_of
+from tautau.runs.store import SUBMISSION, Store
 from tautau.sandbox.choose import choose
 from tautau.world.domain import Domain
 from tautau.world.transcript import Failed, Failure
@@ -83,11 +84,25 @@ def described(rig: Rig) -> dict[str, object]:
 async def sealed_agent(store: Store, rig: Rig) -> Agent:
     """The run's submission. If a build left none, its workspace as it stands becomes one."""
     folder = store.folder / SUBMISSION
-    try:
-        if not folder.exists():
-            freeze(store.folder / WORKSPACE, folder)
-    except InputError as error:
-        return partial(_unusable, str(error))
+    if problem := store.about("unusable"):
+        return partial(_unusable, problem)
+    if not folder.exists():
+        if store.about("submission"):
+            raise InputError(f"{folder} is gone. Put it back, or score a submission anew.")
+        if source := store.about("source"):  # `score` was killed before it had made its copy
+            freeze(Path(source), folder)
+        else:
+            try:
+                freeze(store.folder / WORKSPACE, folder)
+            except InputError as error:
+                store.note("unusable", str(error))
+                return partial(_unusable, str(error))
+    if store.about("submission") not in (None, found := digest_of(folder)):
+        raise InputError(
+            f"{folder} has changed since the run began, so new conversations would not be "
+            "comparable. Undo the change, or use `tautau score`."
+        )
+    store.note("submission", found)
     await rig.compile(folder)
     return partial(rig.seat, folder)
 
@@ -115,29 +130,41 @@ async def score(
     domain = load_domain(settings.domain, data_dir=settings.data_dir)
     rig = rig_for(engagement, domain, seal, hidden_paths(folder, settings), progress)
     rig.levers.operation_enabled = operation_enabled
-    about = described(rig)
-    async with Client(settings.retry_delay) as client:
+    about = described(rig) | {"source": str(source.absolute())}
+    async with settings.connect() as client:
         with await evaluation.begin(folder, "score", domain, settings, client, **about) as store:
             try:
                 freeze(source, folder / SUBMISSION)
             except InputError:
                 store.discard()
                 raise
-            progress.say(f"Run: {folder}")
-            agent = await sealed_agent(store, rig)
-            await Evaluation(store, lambda: domain, settings, client, progress).converse(agent)
+            evaluation.announce(store, progress)
+            await converse(store, rig, settings, client, progress)
     return folder
 
 
-async def resume(store: Store, settings: Settings, progress: Progress) -> None:
-    """An unfinished build is not continued: its workspace is scored."""
+async def converse(
+    store: Store, rig: Rig, settings: Settings, client: Client, progress: Progress
+) -> None:
+    """Hold the conversations that the run lacks, with its submission."""
+    agent = await sealed_agent(store, rig)
+    await Evaluation(store, lambda: rig.domain, settings, client, progress).converse(agent, _seated)
+
+
+def stored_rig(store: Store, settings: Settings, progress: Progress | None = None) -> Rig:
     domain = evaluation.stored_domain(store, settings)
     engagement = validate(Engagement, store.about("engagement"), store.folder)
     seal = Seal(store.about("sandbox"), store.about("turn_seconds"))
-    rig = rig_for(engagement, domain, seal, hidden_paths(store.folder, settings), progress)
+    hidden = hidden_paths(store.folder, settings)
+    if progress is None:
+        rig = Rig(domain, engagement, choose(seal.sandbox, hidden), seal.turn_seconds)
+    else:
+        rig = rig_for(engagement, domain, seal, hidden, progress)
     rig.levers.operation_enabled = store.about("operation_enabled")
-    agent = await sealed_agent(store, rig)
-    settings.words()  # if they are gone, that is an error now, and not in each conversation
-    async with Client(settings.retry_delay) as client:
-        await client.check(settings.models(domain, store.tasks()))
-        await Evaluation(store, lambda: domain, settings, client, progress).converse(agent)
+    return rig
+
+
+async def _seated(store: Store, settings: Settings) -> tuple[Domain, Agent]:
+    """On a worker, which has a copy of the submission."""
+    rig = stored_rig(store, settings)
+    return rig.domain, await sealed_agent(store, rig)

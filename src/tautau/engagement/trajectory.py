@@ -1,6 +1,7 @@
 """A build's trajectory. It is recorded at the host, so it has one form whatever the builder."""
 
 import json
+import os
 import time
 from datetime import UTC, datetime
 from pathlib import Path
@@ -19,12 +20,16 @@ QUOTED = 2000  # characters of a callback's request and of its reply
 class Trajectory:
     """Each line is written as it happens, so a build that is killed keeps its own."""
 
-    def __init__(self, run: Path, **about: Any) -> None:
-        self._path, self._began = run / FILE, time.monotonic()
+    def __init__(self, run: Path, earlier: float = 0.0, **about: Any) -> None:
+        """A build that is resumed goes on in the same file, `earlier` seconds in."""
+        self._path, self._began = run / FILE, time.monotonic() - earlier
         self._seen: set[str] = set()
         self._size = self._left_out = 0
         started = datetime.now(UTC).isoformat(timespec="seconds")
-        self._write({"type": "start", "version": VERSION, "started": started, **about})
+        if self._reopen():
+            self._write({"type": "resume", "started": started, "at": earlier})
+        else:
+            self._write({"type": "start", "version": VERSION, "started": started, **about})
 
     def model_call(self, call: ModelCall) -> None:
         usage = call.usage
@@ -65,6 +70,16 @@ class Trajectory:
 
     def end(self, **outcome: Any) -> None:
         self._write({"type": "end", **outcome, "steps_left_out": self._left_out})
+
+    def _reopen(self) -> bool:
+        """Takes off the end, or a line that a kill cut short. False if there is nothing before."""
+        data = self._path.read_bytes() if self._path.exists() else b""
+        self._size = data.rfind(b"\n") + 1
+        if data.startswith(b'{"type": "end"', last := data.rfind(b"\n", 0, self._size - 1) + 1):
+            self._size = last
+        if data:
+            os.truncate(self._path, self._size)
+        return self._size > 0
 
     def _new(self, messages: list[Json]) -> list[Json]:
         """Every request repeats the conversation. New are the messages since the model last spoke,

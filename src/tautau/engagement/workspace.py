@@ -5,10 +5,11 @@ import shutil
 import stat
 from pathlib import Path
 
-from tautau.errors import InputError
+from tautau.errors import DiskError, InputError
+from tautau.runs.disks import is_full
 from tautau.runs.store import FILE as RUN_FILE
 
-SUBMISSION, WORKSPACE = "submission", "kit/workspace"  # within a run
+WORKSPACE = "kit/workspace"  # within a run
 LARGEST = 256 * 2**20
 MOST_FILES = 20_000
 DEEPEST = 50
@@ -28,6 +29,8 @@ def freeze(workspace: Path, submission: Path) -> None:
             os.close(top)
         partial.rename(submission)
     except OSError as error:
+        if is_full(error):  # an InputError would be the submission's fault, and score 0
+            raise DiskError(submission.parent, error.strerror) from error
         raise InputError(f"{workspace}: cannot copy {error.filename}: {error.strerror}") from error
     finally:
         shutil.rmtree(partial, ignore_errors=True)

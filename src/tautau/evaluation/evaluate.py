@@ -2,30 +2,26 @@
 
 import asyncio
 import json
-import random
-import traceback
+from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Protocol
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Protocol
 from urllib.parse import quote
 
-from tautau.dialogue.conversation import Conversation
-from tautau.errors import Ungradable
-from tautau.evaluation.agents import brief_for
-from tautau.evaluation.house_rules import with_house_rules
+from tautau.evaluation.examiner import Examiner, Examiners
 from tautau.evaluation.settings import Settings
-from tautau.evaluation.trial import Agent, Trial
-from tautau.evaluation.verdicts import graded
-from tautau.models.caller import Caller
+from tautau.evaluation.trial import Agent
+from tautau.evaluation.workers import Seating, on_workers
 from tautau.models.client import Client
+from tautau.runs.purse import Purse
 from tautau.runs.schedule import run_all
 from tautau.runs.store import Attempt, Store
 from tautau.world.data import Json
 from tautau.world.domain import Domain
 from tautau.world.tasks import Task
-from tautau.world.transcript import Failed, Failure, Transcript
-from tautau.world.wording import Wording
+from tautau.world.transcript import Failure, Transcript
+
+LOSSES_IN_A_ROW = 6  # or more than are held at once, which one short outage could explain
 
 
 class Progress(Protocol):
@@ -37,10 +33,11 @@ class Progress(Protocol):
     def advance(self, attempt: Attempt) -> None: ...
 
 
-def trial_seeds(settings: Settings) -> list[int]:
-    """Drawn as the original draws them."""
-    draws = random.Random(settings.seed)
-    return [draws.randint(0, 1_000_000) for _ in range(settings.num_trials)]
+class _Job(NamedTuple):
+    task: Task
+    number: int
+    earlier: Attempt | None  # its latest try
+    retries: int = 0
 
 
 @dataclass
@@ -51,83 +48,100 @@ class Evaluation:
     client: Client
     progress: Progress
     judged: bool = True  # False where only the strict verdict wants a judge, and none is at hand
+    _losses: int = field(default=0, init=False)
 
-    @cached_property
-    def _wording(self) -> Wording:
-        return self.settings.words()
-
-    async def converse(self, agent: Agent) -> None:
-        """Hold and grade each trial that has no verdict yet."""
-        latest, tasks = self.store.latest(), self.store.tasks()
-        seeds = trial_seeds(self.settings)
-        jobs = [
-            (task, number)
-            for number in range(len(seeds))
-            for task in tasks
-            if (task.id, number) not in latest or latest[task.id, number].verdict is None
-        ]
-
-        async def work(job: tuple[Task, int]) -> bool:
-            task, number = job
-            attempt = latest.get((task.id, number))
-            if attempt is not None and attempt.gradable:
-                transcript = self.store.transcript(attempt)
-            else:
-                attempt, transcript = await self._attempts(agent, task, number, seeds[number])
-            if attempt.gradable:
-                await self._grade(task, attempt, transcript)
-            return self._go_on(attempt)
-
-        self.store.note("stopped", None)
-        self.progress.begin(len(jobs))
-        await run_all(jobs, work, self.settings.max_concurrency)
+    async def converse(self, agent: Agent, seating: Seating | None = None) -> None:
+        """Hold and grade each trial that has no verdict yet. With `seating`, workers may do so."""
+        settings, jobs = self.settings, self._lacking()
+        if jobs and seating and (settings.workers or settings.ray):
+            async with on_workers(self.store, settings, seating, self.progress.say) as workers:
+                await self._fill(jobs, workers, workers.count * settings.max_concurrency)
+        else:
+            await self._fill(jobs, self._examiner(agent), settings.max_concurrency)
 
     async def regrade(self) -> None:
         """Grade every stored conversation again."""
-        tasks = {task.id: task for task in self.store.tasks()}
+        tasks, examiner = {task.id: task for task in self.store.tasks()}, self._examiner(None)
         attempts = [attempt for attempt in self.store.latest().values() if attempt.gradable]
 
         async def work(attempt: Attempt) -> bool:
-            await self._grade(tasks[attempt.task_id], attempt, self.store.transcript(attempt))
-            return self._go_on(attempt)
+            transcript = self.store.transcript(attempt)
+            await self._grade(examiner, tasks[attempt.task_id], attempt, transcript)
+            self.progress.advance(attempt)
+            return self._go_on(attempt.grading_failure)
 
         self.store.note("stopped", None)
         self.progress.begin(len(attempts))
         await run_all(attempts, work, self.settings.max_concurrency)
 
-    async def _attempts(
-        self, agent: Agent, task: Task, number: int, seed: int
-    ) -> tuple[Attempt, Transcript]:
-        """Failures that are not the agent's own earn another try. Every try is stored."""
-        domain, retries = self.domain(), self.settings.max_retries
-        while True:
-            trial = self._trial(domain, task, seed)
-            customer = None if domain.solo else trial.customer(task, self.settings)
-            try:
-                await trial.hold(agent, customer)
-            finally:
-                transcript = trial.transcript(task.id, number)
-                attempt = self.store.add(transcript)
-                if trial.log:
-                    self._keep_log(attempt, trial.log)
-            failure = attempt.failure
-            if attempt.gradable or not retries or (failure and failure.outlook != "retry"):
-                return attempt, transcript
-            retries -= 1
-            await asyncio.sleep(self.settings.retry_delay)
-
-    def _trial(self, domain: Domain, task: Task, seed: int) -> Trial:
-        settings = self.settings
-        return Trial(
-            domain,
-            self.client,
-            Conversation(domain.start(task), settings.limits(domain), task.history),
-            seed,
-            wording=self._wording,
-            brief=brief_for(task, settings, self._wording),
-            log=[] if settings.llm_log else None,
-            say=self.progress.say,
+    def _examiner(self, agent: Agent | None) -> Examiner:
+        say = self.progress.say
+        return Examiner(
+            self.store, self.domain, self.settings, self.client, say, agent, self.judged
         )
+
+    def _lacking(self) -> deque[_Job]:
+        """Those that have failed before come last, so that they cannot stop the others."""
+        latest, tasks = self.store.latest(), self.store.tasks()
+        trials = ((task, number) for number in range(self.settings.num_trials) for task in tasks)
+        jobs = (_Job(task, number, latest.get((task.id, number))) for task, number in trials)
+        lacking = (job for job in jobs if job.earlier is None or job.earlier.verdict is None)
+        return deque(sorted(lacking, key=lambda j: bool(j.earlier and not j.earlier.gradable)))
+
+    async def _fill(self, jobs: deque[_Job], examiners: Examiners, concurrency: int) -> None:
+        purse = Purse(self.settings.max_cost, self.store)
+
+        async def work(job: _Job) -> bool:
+            if job.retries:
+                await asyncio.sleep(self.settings.retry_delay)
+            if refusal := await purse.admit():
+                return self._stop(refusal)
+            paid = len(job.earlier.usage) if job.earlier and job.earlier.gradable else 0
+            attempt = await self._try(examiners, job)
+            purse.settle(attempt.usage[paid:], whole=attempt.gradable and not paid)
+            failure = None if attempt.gradable else attempt.failure
+            # Failures that are not the agent's own earn another try, once the others have had one.
+            if failure and failure.outlook == "retry" and job.retries < self.settings.max_retries:
+                jobs.append(job._replace(earlier=attempt, retries=job.retries + 1))
+            else:
+                self.progress.advance(attempt)
+            self._losses = self._losses + (not job.retries) if failure else 0
+            if failure and self._losses >= max(LOSSES_IN_A_ROW, concurrency + 1) and jobs:
+                failure = replace(failure, outlook="fatal")
+                return self._stop(
+                    f"{self._losses} conversations in a row failed: {failure.message}"
+                )
+            return self._go_on(attempt.grading_failure or failure)
+
+        self.store.note("stopped", None)
+        self.progress.begin(len(jobs))
+        await run_all(jobs, work, concurrency)
+
+    async def _try(self, examiners: Examiners, job: _Job) -> Attempt:
+        """Every try is stored, and before it is graded."""
+        kept: list[tuple[Attempt, Transcript]] = []
+
+        def keep(transcript: Transcript, log: list[Json] | None) -> None:
+            kept.append((attempt := self.store.add(transcript), transcript))
+            if log:
+                self._keep_log(attempt, log)
+
+        if job.earlier and job.earlier.gradable:
+            kept.append((job.earlier, self.store.transcript(job.earlier)))
+        else:
+            await examiners.hold(job.task, job.number, keep)
+        [(attempt, transcript)] = kept
+        if attempt.gradable:
+            await self._grade(examiners, job.task, attempt, transcript)
+        return attempt
+
+    async def _grade(
+        self, examiners: Examiners, task: Task, attempt: Attempt, transcript: Transcript
+    ) -> None:
+        try:
+            await examiners.grade(task, attempt, transcript)
+        finally:
+            self.store.update(attempt)
 
     def _keep_log(self, attempt: Attempt, log: list[Json]) -> None:
         if self.settings.llm_log == "latest":
@@ -137,32 +151,9 @@ class Evaluation:
         path.parent.mkdir(exist_ok=True)
         path.write_text("".join(f"{json.dumps(call)}\n" for call in log))
 
-    async def _grade(self, task: Task, attempt: Attempt, transcript: Transcript) -> None:
-        """If grading fails, an earlier verdict stands and the conversation is kept."""
+    def _go_on(self, failure: Failure | None) -> bool:
+        return self._stop(failure.message) if failure and failure.outlook == "fatal" else True
 
-        def judging() -> Caller | None:
-            if not (self.judged and (model := self.settings.judge)):
-                return None
-            return Caller(self.client, model, "judge", attempt.usage, wording=self._wording)
-
-        try:
-            verdict = await graded(self.domain, task, transcript, judging())
-            attempt.verdict = await with_house_rules(verdict, transcript, self.store, judging)
-            attempt.grading_failure = None
-        except Failed as error:
-            attempt.grading_failure = error.failure
-        except Ungradable as error:
-            attempt.grading_failure = Failure("harness", str(error))
-        except Exception as error:
-            message = f"the grader raised {type(error).__name__}: {error}"
-            attempt.grading_failure = Failure("harness", message, traceback.format_exc())
-        finally:
-            self.store.update(attempt)
-
-    def _go_on(self, attempt: Attempt) -> bool:
-        self.progress.advance(attempt)
-        failure = attempt.grading_failure or attempt.failure
-        if failure is None or failure.outlook != "fatal":
-            return True
-        self.store.note("stopped", failure.message)
+    def _stop(self, why: str) -> bool:
+        self.store.note("stopped", why)
         return False

@@ -12,16 +12,24 @@ from tautau.domains.registry import OFFICIAL
 from tautau.errors import InputError
 from tautau.evaluation.agents import agent_for
 from tautau.evaluation.evaluate import Evaluation, Progress
-from tautau.evaluation.settings import Settings
+from tautau.evaluation.settings import HUMAN, Settings
+from tautau.evaluation.trial import Agent
 from tautau.evaluation.verdicts import judge_need
 from tautau.files import validate
 from tautau.models.client import Client
+from tautau.models.cost import require_price
+from tautau.models.model import Model
+from tautau.models.pacing import allowances
+from tautau.models.replies import require_writable
+from tautau.runs.cluster import require_ray
+from tautau.runs.disks import network_warning
 from tautau.runs.store import Store, require_free
 from tautau.world.domain import Domain
 from tautau.world.tasks import Task
 
 _FREE_TO_CHANGE = (
-    "data_dir num_trials max_retries retry_delay max_concurrency llm_log results_file"
+    "data_dir num_trials max_retries retry_delay max_concurrency llm_log results_file "
+    "provider_limit max_cost reply_cache offline"
 ).split()
 
 
@@ -40,7 +48,7 @@ async def begin(
 ) -> Store:
     """Make the run, once it is known that its tasks exist and its models can be reached."""
     tasks = settings.select(domain)
-    await client.check(settings.models(domain, tasks))
+    await check_before(settings, settings.models(domain, tasks), client)
     described: dict[str, Any] = {"name": domain.name, "digest": domain.digest}
     if isinstance(domain, GeneratedDomain):
         described["version"] = domain.business.version
@@ -56,20 +64,57 @@ async def begin(
 async def run(settings: Settings, out: Path | None, progress: Progress, kind: str = "run") -> Path:
     folder = new_folder(out, settings.domain)
     domain, agent = settings.load_domain(), agent_for(settings)
-    async with Client(settings.retry_delay) as client:
+    async with settings.connect() as client:
         with await begin(folder, kind, domain, settings, client) as store:
-            progress.say(f"Run: {folder}")
-            await Evaluation(store, lambda: domain, settings, client, progress).converse(agent)
+            announce(store, progress)
+            await Evaluation(store, lambda: domain, settings, client, progress).converse(
+                agent, seated
+            )
     return folder
 
 
 async def resume(store: Store, settings: Settings, progress: Progress) -> None:
     """Finish a run whose agent is no submission."""
-    domain, agent = stored_domain(store, settings), agent_for(settings)
+    domain, agent = await seated(store, settings)
+    async with settings.connect() as client:
+        await go_on(store, domain, settings, client, progress)
+        await Evaluation(store, lambda: domain, settings, client, progress).converse(agent, seated)
+
+
+async def seated(store: Store, settings: Settings) -> tuple[Domain, Agent]:
+    return stored_domain(store, settings), agent_for(settings)
+
+
+async def go_on(
+    store: Store, domain: Domain, settings: Settings, client: Client, progress: Progress
+) -> None:
+    """The checks before a run is resumed. If they pass, it keeps any new limits."""
     settings.words()  # if they are gone, that is an error now, and not in each conversation
-    async with Client(settings.retry_delay) as client:
-        await client.check(settings.models(domain, store.tasks()))
-        await Evaluation(store, lambda: domain, settings, client, progress).converse(agent)
+    await check_before(settings, settings.models(domain, store.tasks()), client)
+    store.note("settings", settings.stored())
+    announce(store, progress)
+
+
+def announce(store: Store, progress: Progress) -> None:
+    progress.say(f"Run: {store.folder}")
+    if warning := network_warning(store.folder):
+        progress.say(warning)
+
+
+async def check_before(settings: Settings, models: list[tuple[str, Model]], client: Client) -> None:
+    """Whatever would stop the run, and can be found without spending a token."""
+    if settings.workers or settings.ray:
+        require_ray(settings.ray)
+        allowances(settings.provider_limit, settings.workers or 1)
+        if HUMAN in (settings.agent_kind, settings.user_kind):
+            raise InputError("A person cannot play on a worker: drop --workers and --ray.")
+    if settings.offline and not (settings.reply_cache and Path(settings.reply_cache).is_dir()):
+        raise InputError("--offline needs --reply-cache DIR, as an earlier run left it.")
+    if settings.reply_cache and not settings.offline:
+        require_writable(Path(settings.reply_cache))
+    for role, model in models if settings.max_cost and not settings.offline else ():
+        require_price(model, "--max-cost", "user" if role == "customer" else role)
+    await client.check(models)
 
 
 def continued(store: Store, settings: Settings) -> Settings:
@@ -77,16 +122,20 @@ def continued(store: Store, settings: Settings) -> Settings:
     before = stored_settings(store)
     if settings.wording is None:
         settings = settings.model_copy(update={"wording": before.wording})
-    old, new = before.stored(), settings.stored()
-    changed = [name for name in old if old[name] != new[name] and name not in _FREE_TO_CHANGE]
-    if changed := changed + ["num_trials"] * (settings.num_trials < before.num_trials):
-        flags = ", ".join(f"--{n.removesuffix('_kind').replace('_', '-')}" for n in changed)
+    changed = changed_flags(before, settings)
+    if flags := ", ".join(changed + ["--num-trials"] * (settings.num_trials < before.num_trials)):
         raise InputError(
             f"{store.folder} was begun with another {flags}, so its conversations would not be "
             f"comparable. Choose another folder, or finish it with `tautau resume {store.folder}`."
         )
-    store.note("settings", new)
     return settings
+
+
+def changed_flags(before: Settings, after: Settings) -> list[str]:
+    """Those that differ, and bear on a score."""
+    old, new = before.stored(), after.stored()
+    changed = (name for name in old if old[name] != new[name] and name not in _FREE_TO_CHANGE)
+    return [f"--{name.removesuffix('_kind').replace('_', '-')}" for name in changed]
 
 
 def stored_settings(store: Store, **changes: Any) -> Settings:
@@ -118,7 +167,7 @@ async def regrade(
         raise InputError("--fresh-tasks is for official domains. A business's run keeps its gold.")
     if fresh_tasks:
         tasks = [domain().task(task.id) for task in tasks]
-    async with Client(settings.retry_delay) as client:
+    async with settings.connect() as client:
         judged = await _has_judge(tasks, settings, client, progress)
         if judged and settings.judge and any(map(judge_need, tasks)):
             store.note("regraded_by", settings.judge.name)

@@ -1,16 +1,21 @@
 """How a run's conversations are held. A run stores these, less any keys."""
 
+import math
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from tautau.dialogue.conversation import Limits
 from tautau.domains.official.wording import wording_of
 from tautau.domains.registry import OFFICIAL, load_domain
 from tautau.errors import InputError
 from tautau.evaluation.verdicts import judge_need
+from tautau.models.client import Client
 from tautau.models.keys import without_keys
 from tautau.models.model import Model
+from tautau.models.pacing import allowances
+from tautau.runs.shards import Shard
 from tautau.world.data import Json
 from tautau.world.domain import Domain
 from tautau.world.tasks import Task
@@ -59,6 +64,35 @@ class Settings(BaseModel):
     enforce_communication_protocol: bool = False
     llm_log: Literal["all", "latest"] | None = None  # which requests to keep under artifacts/
     results_file: bool = False  # keep a τ² results.json in the run's folder
+
+    provider_limit: str | None = None
+    max_cost: Annotated[float, Field(gt=0)] | None = None  # dollars
+    reply_cache: str | None = None
+    offline: bool = False
+    shard: str | None = None
+    # Where the work is done is no part of a run, and is not stored.
+    workers: Annotated[int, Field(ge=0, le=4096, exclude=True)] = 0
+    ray: Annotated[str | None, Field(exclude=True)] = None
+
+    @field_validator("max_cost")
+    @classmethod
+    def _none_if_endless(cls, dollars: float | None) -> float | None:
+        return None if dollars == math.inf else dollars
+
+    @field_validator("reply_cache", mode="before")
+    @classmethod
+    def _absolute(cls, folder: str | Path | None) -> str | None:
+        return str(Path(folder).expanduser().absolute()) if folder else None
+
+    @field_validator("shard")
+    @classmethod
+    def _one_spelling(cls, text: str | None) -> str | None:
+        return None if text is None else str(Shard.parse(text))
+
+    def connect(self, shared: bool = False) -> Client:
+        """The model client. If `shared`, it is a worker's, and has its part of each limit."""
+        limits = allowances(self.provider_limit, self.workers if shared else 1)
+        return Client(self.retry_delay, limits, seconds=self.timeout, offline=self.offline)
 
     @property
     def solo(self) -> bool:
@@ -112,7 +146,7 @@ class Settings(BaseModel):
         )
 
     def select(self, domain: Domain) -> list[Task]:
-        """The split, then the ids, the first few, then those that suit the agent."""
+        """The split, then the ids, the first few, those that suit the agent, then the shard."""
         tasks = domain.tasks(self.task_split_name)
         if self.task_ids is not None:
             wanted = {domain.task(name).id for name in self.task_ids}
@@ -124,7 +158,7 @@ class Settings(BaseModel):
         if not (tasks := [task for task in tasks[: self.num_tasks] if self._suits(task)]):
             need = "a ticket and gold actions" if self.solo else "gold actions"
             raise InputError(f"This agent needs tasks with {need}, and no chosen task has them.")
-        return tasks
+        return Shard.parse(self.shard).of(tasks) if self.shard else tasks
 
     def _suits(self, task: Task) -> bool:
         has_actions = bool(task.criteria and task.criteria.actions)

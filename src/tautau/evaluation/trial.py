@@ -65,11 +65,19 @@ class Trial:
             async with agent(self) as player:
                 # A solo agent has no customer, and never yields the turn.
                 await self.conversation.run({"agent": player, "user": customer or player})
+            self._own_up_to_timeout()
         except asyncio.CancelledError:
             self.conversation.fail(Failed(Failure("harness", "the run was interrupted")))
             raise
         except Exception as error:
             self.conversation.fail(error)
+
+    def _own_up_to_timeout(self) -> None:
+        """Running out of time scores 0, unless most of it went on outages and rate limits."""
+        talk, seconds = self.conversation, self.conversation.limits.seconds or 0
+        if talk.ended == "timeout" and not talk.failure and self.client.held_up > seconds / 2:
+            problem = f"most of the {seconds:g} s went on stalls, retries and rate limits"
+            talk.fail(Failed(Failure("provider", problem), "timeout"))
 
     def transcript(self, task_id: str, number: int) -> Transcript:
         conversation = self.conversation

@@ -11,7 +11,7 @@ from pathlib import Path
 import tautau
 from tautau.domains.official.pins import COMMIT
 from tautau.errors import InputError
-from tautau.evaluation.evaluate import trial_seeds
+from tautau.evaluation.examiner import trial_seeds
 from tautau.evaluation.report import report, total
 from tautau.evaluation.run import stored_settings
 from tautau.evaluation.settings import USUAL_AGENT

@@ -35,4 +35,6 @@ class Caller:
         self.usage.append(completion.usage)
         if self.log is not None:
             self.log.append({"role": self.role, "request": request, "reply": completion.body})
-        return completion.message
+        ended = completion.body["choices"][0].get("finish_reason")
+        is_cut = ended in ("length", "content_filter", "refusal")
+        return {**completion.message, "finish_reason": ended} if is_cut else completion.message

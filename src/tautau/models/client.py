@@ -1,9 +1,12 @@
-"""The model client: one pool of connections, with retries, timeouts and usage."""
+"""The model client: one pool of connections, with pacing, retries, timeouts and usage."""
 
 import asyncio
+import copy
 import json
 import random
-from collections.abc import Iterable
+import time
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -14,14 +17,20 @@ from tautau.models import direct, via_litellm
 from tautau.models.cost import usage_of
 from tautau.models.direct import Exchange
 from tautau.models.keys import redact
-from tautau.models.model import Endpoint, Model, ModelError
+from tautau.models.model import Endpoint, Model, ModelError, Trouble
+from tautau.models.pacing import Allowance, Lane
+from tautau.models.prompt_cache import with_breakpoints
+from tautau.models.replies import Tape, request_key
+from tautau.models.trouble import message_in, trouble_of
 from tautau.models.wires import CHAT, Wire
 from tautau.world.data import Json
 from tautau.world.transcript import Usage
 
 ATTEMPTS = 5
+STALLS = 2
+THROTTLES = 8  # in a row, with no reply to any request between them: over a minute of backoff
 REQUEST_SECONDS = 600.0
-LONGEST_WAIT = 60.0
+LONGEST_BACKOFF = 60.0
 PROBE_SECONDS = 10.0
 
 
@@ -37,8 +46,22 @@ class Completion:
 
 
 class Client:
-    def __init__(self, retry_delay: float = 1.0) -> None:
-        self._retry_delay = retry_delay
+    def __init__(
+        self,
+        retry_delay: float = 1.0,
+        allowances: Mapping[str, Allowance] | None = None,
+        *,
+        seconds: float | None = None,
+        offline: bool = False,
+    ) -> None:
+        """`seconds` shortens the usual wait for a reply. Offline, only a tape is asked."""
+        self._retry_delay, self._allowances = retry_delay, allowances or {}
+        self._seconds = min(REQUEST_SECONDS, seconds or REQUEST_SECONDS)
+        self._lanes: dict[tuple[str | None, str | None], Lane] = {}
+        self._tape: Tape | None = None
+        self.offline = offline
+        self._is_a_trials = False
+        self.held_up = 0.0  # seconds that a trial has lost to queues, failed tries and backoff
 
     async def __aenter__(self) -> Self:
         # No cap on connections: the run's concurrency is the only limit.
@@ -48,47 +71,96 @@ class Client:
     async def __aexit__(self, *_: object) -> None:
         await self._session.close()
 
+    def for_trial(self, tape: Tape | None) -> Self:
+        """The same connections and lanes, with one trial's cached replies and its own delays."""
+        own = copy.copy(self)
+        own._tape, own._is_a_trials, own.held_up = tape, True, 0.0
+        return own
+
     async def complete(self, model: Model, request: Json, role: str) -> Completion:
         """The model's reply. Its own settings win over the request's. Raises ModelError."""
         return await self.exchange(model, Exchange(CHAT, request), role)
 
     async def exchange(self, model: Model, exchange: Exchange, role: str) -> Completion:
         """As `complete`, in any format that the model speaks, streamed or not."""
-        wire, request = exchange.wire, exchange.request
-        endpoint = model.endpoint(wire)
-        seconds = float(model.settings.get("timeout") or REQUEST_SECONDS)
-        attempt, begun = 0, False
+        wire, request, begun = exchange.wire, exchange.request, list[bool]()
 
         def on_event(event: Json) -> None:
-            nonlocal begun
-            begun = True  # and so it cannot be tried again
+            begun[:] = [True]  # and so it cannot be tried again
             exchange.on_event(event)
 
-        watched = replace(exchange, on_event=on_event)
-        while True:
-            try:
-                if endpoint is None:
-                    whole = {k: v for k, v in request.items() if not k.startswith("stream")}
-                    body = await via_litellm.complete(model, whole, seconds)
-                else:
-                    body = await direct.complete(self._session, model, endpoint, watched, seconds)
-                if request.get("stream") and not begun:
-                    for event in wire.events(body):
-                        exchange.on_event(event)
-                return Completion(body, usage_of(role, model, wire.usage(body)))
-            except ModelError as error:
-                attempt += 1
-                if error.trouble != "transient" or attempt == ATTEMPTS or begun:
-                    trouble = "fatal" if isinstance(error, direct.Unreachable) else error.trouble
+        key = request_key(model, wire.name, request) if self._tape else ""
+        if self._tape and (kept := self._tape.take(key)) and wire.is_reply(kept[0]):
+            body, usage = kept
+        elif self.offline:
+            raise ModelError("lasting", f"{model.name}: the reply cache lacks this request")
+        else:
+            marked = with_breakpoints(model, request) if wire is CHAT else request
+            watched = replace(exchange, request=marked, on_event=on_event)
+            body = await self._persist(model, watched, role, begun)
+            usage = usage_of(role, model, wire.usage(body))
+            if self._tape:
+                self._tape.keep(key, body, usage)
+        if request.get("stream") and not begun:
+            for event in wire.events(body):
+                exchange.on_event(event)
+        return Completion(body, usage)
+
+    async def _persist(
+        self, model: Model, exchange: Exchange, role: str, begun: list[bool]
+    ) -> Json:
+        endpoint = model.endpoint(exchange.wire)
+        lane, failures = self._lane(model, endpoint), Counter[int]()  # by the tries allowed
+        began, answered = time.monotonic(), lane.answered
+        try:
+            while True:
+                async with lane:
+                    sent = time.monotonic()
+                    try:
+                        body = await self._send(model, endpoint, exchange)
+                    except ModelError as raised:
+                        if (error := raised).trouble == "throttled":
+                            lane.throttled(error.retry_after)
+                    except asyncio.CancelledError:
+                        # Time that the agent's model takes is the agent's own.
+                        began += (time.monotonic() - sent) * (role == "agent")
+                        raise
+                    else:
+                        began += time.monotonic() - sent
+                        lane.succeeded()
+                        return body
+                if lane.answered > answered:  # the server is well, and only busy
+                    answered, failures[THROTTLES] = lane.answered, 0
+                failures[allowed := _tries_for(error)] += 1
+                if failures[allowed] >= allowed or begun:
                     message = redact(f"{model.name}: {error}", model.settings)
-                    raise ModelError(trouble, message) from None
-                backoff = self._retry_delay * 2 ** (attempt - 1) * random.uniform(0.25, 0.75)
-                await asyncio.sleep(min(LONGEST_WAIT, max(backoff, error.retry_after or 0)))
+                    raise ModelError(_in_the_end(error), message)
+                backoff = self._retry_delay * 2 ** (failures[allowed] - 1)
+                backoff = min(LONGEST_BACKOFF, backoff * random.uniform(0.25, 0.75))
+                await asyncio.sleep(max(backoff, error.retry_after or 0))
+        finally:
+            self.held_up += (time.monotonic() - began) * self._is_a_trials
+
+    async def _send(self, model: Model, endpoint: Endpoint | None, exchange: Exchange) -> Json:
+        seconds = float(model.settings.get("timeout") or self._seconds)
+        if endpoint is not None:
+            return await direct.complete(self._session, model, endpoint, exchange, seconds)
+        whole = {k: v for k, v in exchange.request.items() if not k.startswith("stream")}
+        body = await via_litellm.complete(model, whole, seconds)
+        if not CHAT.is_reply(body):  # as when Gemini blocks a prompt
+            raise ModelError("transient", "the reply has no message")
+        return body
+
+    def _lane(self, model: Model, endpoint: Endpoint | None) -> Lane:
+        key = model.provider, endpoint.url if endpoint else model.settings.get("api_base")
+        if key not in self._lanes:
+            self._lanes[key] = Lane(self._allowances.get(model.provider or "", Allowance()))
+        return self._lanes[key]
 
     async def check(self, models: Iterable[tuple[str, Model]], wire: Wire = CHAT) -> None:
         """Finds a missing key, server or model, given (role, model), and spends no token."""
         servers: dict[Endpoint, list[tuple[str, Model]]] = {}
-        for role, model in models:
+        for role, model in () if self.offline else models:
             try:
                 endpoint = check_key(model, wire)
             except InputError as error:
@@ -110,21 +182,37 @@ class Client:
         try:
             asked = direct.send(self._session, model, endpoint, "/models", None, PROBE_SECONDS)
             async with asked as reply:
-                status, data = reply.status, await reply.read()
+                status, text = reply.status, await direct.text_of(reply)
         except direct.Unreachable as error:
             raise InputError(f"The {role}'s model: {model.name}: {error}") from None
         except ModelError:
             return []
         # A restricted key may be barred from the list and still be good for completions.
-        if status == 401 and b"scope" not in data:
+        if status in (400, 401) and trouble_of(status, text) == "fatal" and "scope" not in text:
+            said = redact(message_in(text), model.settings)
             raise InputError(
                 f"The {role}'s model: {endpoint.place} refuses the key for {model.name}. "
-                f"Check {endpoint.key_variable}."
+                f"Check {endpoint.key_variable}. It says: {said}"
             )
         try:
-            return [str(entry["id"]) for entry in json.loads(data)["data"]]
-        except (ValueError, LookupError, TypeError):
+            return [str(entry["id"]) for entry in json.loads(text)["data"]]
+        except (ValueError, LookupError, TypeError, RecursionError):
             return []
+
+
+def _tries_for(error: ModelError) -> int:
+    if isinstance(error, direct.Stalled):
+        return STALLS
+    return {"transient": ATTEMPTS, "throttled": THROTTLES}.get(error.trouble, 1)
+
+
+def _in_the_end(error: ModelError) -> Trouble:
+    """What an error comes to once it has had all its tries."""
+    if isinstance(error, direct.Unreachable):
+        return "fatal"
+    if isinstance(error, direct.Stalled):
+        return "lasting"
+    return "transient" if error.trouble == "throttled" else error.trouble
 
 
 def check_key(model: Model, wire: Wire = CHAT) -> Endpoint | None:

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from tautau.errors import InputError
 from tautau.models.model import PRICES, Model
 from tautau.models.wires.base import at
 from tautau.world.data import Json
 from tautau.world.transcript import Usage
 
 _PRICE_LISTS = {"gemini": "google", "vertex_ai": "google", "bedrock": "aws", "xai": "x-ai"}
+_ABSURD = 10**12  # tokens or dollars: the server does not know
 _unpriced: set[str] = set()
 
 
@@ -22,13 +24,13 @@ def usage_of(role: str, model: Model, usage: Json) -> Usage:
     cached = _count(at(details, "cached_tokens"))
     stored = _count(at(details, "cache_write_tokens") or usage.get("cache_creation_input_tokens"))
     billed = usage.get("cost")  # OpenRouter states it
-    if not isinstance(billed, int | float):
+    if not (isinstance(billed, int | float) and 0 <= billed < _ABSURD):
         billed = price(model, read, wrote, cached or 0, stored or 0)
     return Usage(role, model.name, read, wrote, billed)
 
 
 def _count(value: Any) -> int | None:
-    return value if type(value) is int and value >= 0 else None
+    return value if type(value) is int and 0 <= value < _ABSURD else None
 
 
 def price(model: Model, read: int, wrote: int, cached: int = 0, stored: int = 0) -> float | None:
@@ -54,3 +56,12 @@ def price(model: Model, read: int, wrote: int, cached: int = 0, stored: int = 0)
         _unpriced.add(model.name)
         return None
     return float(listed.total_price)
+
+
+def require_price(model: Model, flag: str, role: str) -> None:
+    """For a limit in dollars. OpenRouter states the cost of each call."""
+    if model.provider != "openrouter" and price(model, 1, 1) is None:
+        raise InputError(
+            f"{flag}: the price of {model.name} is not known. Give it in "
+            f"--{role}-llm-args, as {' and '.join(PRICES)} in dollars."
+        )

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-import re
+import math
 import urllib.request
 from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass, field
@@ -11,24 +11,16 @@ from urllib.parse import urlsplit
 
 import aiohttp
 
-from tautau.models.model import Endpoint, Model, ModelError, Trouble
+from tautau.models.model import Endpoint, Model, ModelError
+from tautau.models.trouble import failure, failure_within, message_in
 from tautau.models.wires import CHAT, MESSAGES, Wire
 from tautau.models.wires.base import merged
 from tautau.world.data import Json
+from tautau.world.limits import excess
 
-_OVERFLOW = re.compile(
-    r"context[_ ](length|window|size)|maximum context|prompt is too long|too many tokens", re.I
-)
-_INVALID = re.compile(r"invalid_(request|prompt)|insufficient_quota")
-QUOTED = 600  # characters of a server's error
-
-
-def trouble_of(status: int, text: str) -> Trouble:
-    if status in (401, 402, 403, 404) or "insufficient_quota" in text:
-        return "fatal"
-    if status in (408, 409, 429) or status >= 500:
-        return "transient"
-    return "overflow" if _OVERFLOW.search(text) else "rejected"
+LARGEST_REPLY = 64 * 2**20  # bytes, streamed or not
+DEEPEST_REPLY = 100
+CONNECT_SECONDS = 20.0
 
 
 @dataclass(frozen=True)
@@ -55,28 +47,26 @@ async def complete(
     async with send(session, model, endpoint, wire.path, body, seconds, exchange.headers) as reply:
         if reply.status == 200 and reply.content_type == "text/event-stream":
             return await _follow(reply, exchange)
-        text = (await reply.read()).decode(errors="replace")
+        text = await text_of(reply)
     if reply.status in (404, 405) and wire is not CHAT:  # the server may be well, and lack this
-        raise ModelError("rejected", f"it is not served as {wire.title}: {_message(text)}")
+        raise ModelError("rejected", f"it is not served as {wire.title}: {message_in(text)}")
     if reply.status != 200:
-        wait = re.fullmatch(r"\d+(\.\d+)?", reply.headers.get("Retry-After", ""))
-        problem = f"HTTP {reply.status}: {_message(text)}"
-        raise ModelError(trouble_of(reply.status, text), problem, float(wait[0]) if wait else None)
+        raise failure(reply.status, text, reply.headers)
     whole = _parse(text)
+    if error := wire.trouble_in(whole):
+        raise failure_within(error)
     if not wire.is_reply(whole):
-        raise ModelError("transient", f"not a {wire.title} reply: {_message(text)}")
+        raise ModelError("transient", f"not a {wire.title} reply: {message_in(text)}")
     return whole
 
 
 async def _follow(reply: aiohttp.ClientResponse, exchange: Exchange) -> Json:
     wire, events = exchange.wire, []
-    async for data in _data(reply.content.iter_any()):
+    async for data in _data(_bounded(reply)):
         if not (event := _parse(data)):  # such as [DONE]
             continue
         if error := wire.trouble_in(event):
-            text = json.dumps({"error": error})
-            is_the_requests = _OVERFLOW.search(text) or _INVALID.search(text)
-            raise ModelError(trouble_of(400 if is_the_requests else 500, text), _message(text))
+            raise failure_within(error)
         events.append(event)
         exchange.on_event(event)
     whole = wire.assemble(events)
@@ -85,11 +75,26 @@ async def _follow(reply: aiohttp.ClientResponse, exchange: Exchange) -> Json:
     return whole
 
 
+async def text_of(reply: aiohttp.ClientResponse) -> str:
+    return b"".join([chunk async for chunk in _bounded(reply)]).decode("utf-8-sig", "replace")
+
+
+async def _bounded(reply: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
+    size = 0
+    async for chunk in reply.content.iter_any():
+        if (size := size + len(chunk)) > LARGEST_REPLY:
+            raise ModelError("lasting", f"the reply is larger than {LARGEST_REPLY // 2**20} MiB")
+        yield chunk
+
+
 async def _data(chunks: AsyncIterator[bytes]) -> AsyncIterator[str]:
     """The data of each server-sent event. aiohttp's own line reader has too low a limit."""
-    rest, lines = b"", []
+    rest, lines = bytearray(), []
     async for chunk in chunks:
-        *whole, rest = (rest + chunk).split(b"\n")
+        rest += chunk
+        if b"\n" not in chunk:
+            continue
+        *whole, rest = rest.split(b"\n")
         for line in whole:
             if line.startswith(b"data:"):
                 lines.append(line[5:])
@@ -103,6 +108,10 @@ def _parse(text: str) -> Json:
     try:
         parsed = json.loads(text)
     except (ValueError, RecursionError):
+        return {}
+    if text.count("[") + text.count("{") > DEEPEST_REPLY and excess(
+        parsed, math.inf, DEEPEST_REPLY
+    ):
         return {}
     return parsed if isinstance(parsed, dict) else {}
 
@@ -125,9 +134,9 @@ async def send(
         headers["x-api-key"] = endpoint.key
     elif endpoint.key:
         headers["Authorization"] = f"Bearer {endpoint.key}"
-    timeout = aiohttp.ClientTimeout(total=seconds)
+    timeout = aiohttp.ClientTimeout(total=seconds, sock_connect=min(CONNECT_SECONDS, seconds * 0.9))
     if body and body.get("stream"):
-        timeout = aiohttp.ClientTimeout(connect=seconds, sock_read=seconds)
+        timeout = aiohttp.ClientTimeout(connect=CONNECT_SECONDS, sock_read=seconds)
     try:
         async with session.request(
             "GET" if body is None else "POST",
@@ -138,8 +147,10 @@ async def send(
             timeout=timeout,
         ) as response:
             yield response
+    except aiohttp.ConnectionTimeoutError:
+        raise Unheard("transient", f"cannot reach {endpoint.place}: no answer") from None
     except TimeoutError:
-        raise ModelError("transient", f"no reply within {seconds:g} s") from None
+        raise Stalled("transient", f"no reply within {seconds:g} s") from None
     except aiohttp.ClientConnectorError as error:
         raise Unreachable("transient", f"cannot reach {endpoint.place}: {error.strerror}") from None
     except (aiohttp.ClientError, OSError) as error:
@@ -151,6 +162,14 @@ class Unreachable(ModelError):
     """Nothing is listening. It is worth a few retries, and fatal if it lasts."""
 
 
+class Stalled(ModelError):
+    """The time ran out. Each try is slow, and may be billed, so there are fewer."""
+
+
+class Unheard(Unreachable, Stalled):
+    """Connecting got neither a yes nor a no."""
+
+
 @cache
 def _proxy(url: str) -> str | None:
     """aiohttp's own `trust_env` would look this up again, in a thread, for every request."""
@@ -159,11 +178,3 @@ def _proxy(url: str) -> str | None:
     if host in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(host):
         return None
     return urllib.request.getproxies().get(parts.scheme)
-
-
-def _message(text: str) -> str:
-    try:
-        text = str(json.loads(text)["error"]["message"])
-    except (ValueError, LookupError, TypeError, RecursionError):
-        text = text.strip() or "(empty)"
-    return text[:QUOTED]

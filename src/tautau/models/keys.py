@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from io import StringIO
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from tautau.world.data import Json
 
 _SECRET_NAME = re.compile(r"key|secret|password|credential|authorization|headers|token(?!s)", re.I)
 _URL_LOGIN = re.compile(r"(?<=://)[^/@\s]+@")
+_FOR_MODELS = re.compile(r"\w+_(API_KEY|BASE_URL|API_BASE|API_VERSION)")
 _SHORTEST = 8  # shorter values, such as "none" or "1", would blot out ordinary text
 
 
@@ -22,6 +24,12 @@ def load_env(folder: Path) -> None:
         if (parent / ".env").is_file():
             load_dotenv(stream=StringIO(read_text(parent / ".env")))
             return
+
+
+def variables_for_models(more: Iterable[str | None] = ()) -> dict[str, str]:
+    """The part of the environment that says where models are, and unlocks them."""
+    named = set(more)
+    return {k: v for k, v in os.environ.items() if k in named or _FOR_MODELS.fullmatch(k)}
 
 
 def without_keys(settings: Json) -> Json:

@@ -10,7 +10,7 @@ from tautau.errors import InputError, TautauError
 from tautau.models.wires import CHAT, MESSAGES, Wire
 from tautau.world.data import Json
 
-Trouble = Literal["transient", "rejected", "overflow", "fatal"]
+Trouble = Literal["transient", "throttled", "lasting", "rejected", "overflow", "fatal"]
 
 # Providers that are called as OpenAI is, with their usual address. Others go through LiteLLM,
 # which is used for Chat Completions alone.
@@ -23,11 +23,13 @@ ANTHROPIC = "https://api.anthropic.com/v1"
 PRICES = ("input_cost_per_token", "output_cost_per_token")  # in dollars, for an unlisted model
 _OPENAI_NAME = re.compile(r"(ft:)?(gpt-|chatgpt-|o\d)")
 _NOT_SENT = ("api_base", "base_url", "api_key", "extra_headers", "extra_body", "timeout")
+_OURS = ("prompt_cache",)
 _LITELLM_ONLY = ("num_retries", "drop_params", *PRICES)
 
 
 class ModelError(TautauError):
-    """`transient` may pass; `rejected` and `overflow` doom this request; `fatal` dooms all."""
+    """`transient` and `throttled` may pass. The server fails a `lasting` request, and the request
+    itself is at fault in `rejected` and `overflow`. `fatal` dooms all."""
 
     def __init__(self, trouble: Trouble, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
@@ -68,8 +70,14 @@ class Model:
 
     @property
     def wire_settings(self) -> Json:
-        sent = {k: v for k, v in self.settings.items() if k not in _NOT_SENT + _LITELLM_ONLY}
+        sent = {
+            k: v for k, v in self.settings.items() if k not in _NOT_SENT + _LITELLM_ONLY + _OURS
+        }
         return {**sent, **self.settings.get("extra_body", {})}
+
+    @property
+    def litellm_settings(self) -> Json:
+        return {k: v for k, v in self.settings.items() if k not in _OURS}
 
     def speaks(self, wire: Wire) -> bool:
         """Whether requests in this format can be sent to it. They are never translated."""

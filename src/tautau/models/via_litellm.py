@@ -1,14 +1,18 @@
 """Every other provider, through the LiteLLM extra. It is slow to import, so only used on need."""
 
 import os
+import re
 from functools import cache
 from importlib.util import find_spec
 from typing import Any
 
 from tautau.errors import InputError
-from tautau.models.direct import QUOTED, trouble_of
+from tautau.models.direct import Stalled, Unreachable
 from tautau.models.model import Model, ModelError
+from tautau.models.trouble import QUOTED, failure
 from tautau.world.data import Json
+
+_NO_SERVER = re.compile(r"Cannot connect to host|Connection error|Connect call failed")
 
 
 @cache
@@ -43,7 +47,7 @@ def check(model: Model) -> None:
 
 
 async def complete(model: Model, request: Json, seconds: float) -> Json:
-    settings = {"drop_params": True, **request, **model.settings}
+    settings = {"drop_params": True, **request, **model.litellm_settings}
     settings |= {"model": model.name, "timeout": seconds, "num_retries": 0, "max_retries": 0}
     try:
         response = await _litellm().acompletion(**settings)
@@ -52,8 +56,18 @@ async def complete(model: Model, request: Json, seconds: float) -> Json:
         status = getattr(error, "status_code", None)
         if not isinstance(status, int):
             raise
-        overflow = isinstance(error, _litellm().ContextWindowExceededError)
-        trouble = trouble_of(status, str(error))
-        raise ModelError("overflow" if overflow else trouble, str(error)[:QUOTED]) from None
+        raise _ours(error, status, seconds) from None
     reply: Json = response.model_dump(mode="json", exclude_none=True, warnings=False)
     return reply
+
+
+def _ours(error: Exception, status: int, seconds: float) -> ModelError:
+    text = str(error)
+    if isinstance(error, _litellm().ContextWindowExceededError):
+        return ModelError("overflow", text[:QUOTED])
+    if isinstance(error, _litellm().Timeout):
+        return Stalled("transient", f"no reply within {seconds:g} s")
+    if status >= 500 and _NO_SERVER.search(text):
+        return Unreachable("transient", text[:QUOTED])
+    headers = getattr(error, "litellm_response_headers", None) or {}
+    return failure(status, text, {name.lower(): value for name, value in headers.items()})

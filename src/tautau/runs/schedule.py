@@ -1,6 +1,7 @@
 """Running opaque jobs, a few at a time."""
 
 import asyncio
+from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
 
@@ -11,19 +12,17 @@ async def run_all(
     jobs: Iterable[Job], work: Callable[[Job], Awaitable[bool]], concurrency: int
 ) -> None:
     """Work through the jobs in order. Once one returns False, no other starts; those under way
-    finish, since they are paid for."""
-    waiting, going = iter(jobs), True
+    finish, since they are paid for. Given a deque, a job may add others to it."""
+    waiting, going = jobs if isinstance(jobs, deque) else deque(jobs), True
 
     async def worker() -> None:
         nonlocal going
-        for job in waiting:
-            if not going:
-                return
-            if not await work(job):
+        while going and waiting:
+            if not await work(waiting.popleft()):
                 going = False
             await asyncio.sleep(0)  # jobs that never wait would otherwise hold off Ctrl-C
 
-    workers = [asyncio.create_task(worker()) for _ in range(concurrency)]
+    workers = [asyncio.create_task(worker()) for _ in range(min(concurrency, len(waiting)))]
     try:
         await asyncio.gather(*workers)
     finally:

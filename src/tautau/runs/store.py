@@ -1,5 +1,6 @@
 """The run store: one SQLite file that holds a run's settings, tasks and conversations."""
 
+import contextlib
 import fcntl
 import json
 import os
@@ -9,14 +10,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from tautau.errors import InputError
+from tautau.errors import DiskError, InputError
 from tautau.files import adapter
 from tautau.grading.verdict import Verdict
+from tautau.runs.disks import require_room
 from tautau.world.tasks import Task
 from tautau.world.transcript import Failure, Transcript, Usage
 
 FILE = "run.db"
+SUBMISSION = "submission"
 VERSION = 1
+_PARTIAL = ".run.db.partial"
 _APPLICATION = 0x74617574  # "taut"
 
 _SCHEMA = f"""
@@ -72,14 +76,28 @@ class Store:
 
     @classmethod
     def create(cls, folder: Path, tasks: Sequence[Task], **about: Any) -> Self:
+        """The file appears whole or not at all."""
         require_free(folder)
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            # Only its owner may read it: it holds the gold, and perhaps a private seed.
-            os.close(os.open(folder / FILE, os.O_CREAT | os.O_EXCL, 0o600))
-        except OSError as error:
-            raise InputError(f"{folder}: cannot make a run there: {error.strerror}") from error
-        return cls(folder, _connect(folder, "rw"), _lock(folder))._filled(tasks, about)
+        with contextlib.ExitStack() as undo:
+            try:
+                folder.mkdir(parents=True, exist_ok=True)
+                undo.callback(os.close, lock := _lock(folder))
+                require_free(folder)  # another process may have been quicker
+                undo.callback((partial := folder / _PARTIAL).unlink, missing_ok=True)
+                partial.unlink(missing_ok=True)
+                # Only its owner may read it: it holds the gold, and perhaps a private seed.
+                os.close(os.open(partial, os.O_CREAT | os.O_EXCL, 0o600))
+                with cls(folder, sqlite3.connect(partial), None) as new:
+                    new._db.execute("PRAGMA journal_mode = OFF")
+                    new._filled(tasks, about)
+                partial.rename(folder / FILE)
+                store = cls(folder, _connect(folder, "rw"), lock)
+            except OSError as error:
+                raise InputError(f"{folder}: cannot make a run there: {error.strerror}") from error
+            except sqlite3.OperationalError as error:
+                raise DiskError(folder, error) from error
+            undo.pop_all()
+        return store
 
     @classmethod
     def in_memory(cls, name: Path, tasks: Sequence[Task], **about: Any) -> Self:
@@ -87,7 +105,7 @@ class Store:
         return cls(name, sqlite3.connect(":memory:"), None)._filled(tasks, about)
 
     def _filled(self, tasks: Sequence[Task], about: dict[str, Any]) -> Self:
-        with self._db:
+        with self._writing():
             self._db.executescript(f"BEGIN; {_SCHEMA}")
             rows = ((task.id, _dump(Task, task)) for task in tasks)
             self._db.executemany("INSERT INTO tasks (id, task) VALUES (?, ?)", rows)
@@ -106,6 +124,7 @@ class Store:
             marks = "SELECT * FROM pragma_application_id, pragma_user_version"
             application, version = connection.execute(marks).fetchone()
         except sqlite3.DatabaseError as error:
+            require_room(folder)  # even to be read, it needs a little
             raise InputError(f"{folder / FILE} cannot be read: {error}") from error
         if application != _APPLICATION or version > VERSION:
             connection.close()
@@ -122,18 +141,30 @@ class Store:
         if self._lock is not None:
             os.close(self._lock)
 
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
+        """One transaction. If the disk fails it, all that was stored before stands."""
+        try:
+            with self._db:
+                yield
+        except sqlite3.OperationalError as error:
+            raise DiskError(self.folder, error) from error
+
+    def notes(self) -> dict[str, Any]:
+        return {key: json.loads(value) for key, value in self._db.execute("SELECT * FROM about")}
+
     def about(self, key: str) -> Any:
         """What was noted under this key, or None."""
         row = self._db.execute("SELECT value FROM about WHERE key = ?", (key,)).fetchone()
         return row and json.loads(row[0])
 
     def note(self, key: str, value: Any) -> None:
-        with self._db:
+        with self._writing():
             self._db.execute("REPLACE INTO about VALUES (?, ?)", (key, json.dumps(value)))
 
     def spend(self, usage: Usage) -> None:
         """Note a model call that is part of no stored conversation, such as a builder's."""
-        with self._db:
+        with self._writing():
             self._db.execute("INSERT INTO spending VALUES (NULL, ?)", (_dump(Usage, usage),))
 
     def spending(self) -> list[Usage]:
@@ -149,7 +180,7 @@ class Store:
         return [_load(Task, text) for (text,) in rows]
 
     def replace_tasks(self, tasks: Sequence[Task]) -> None:
-        with self._db:
+        with self._writing():
             rows = ((_dump(Task, task), task.id) for task in tasks)
             self._db.executemany("UPDATE tasks SET task = ? WHERE id = ?", rows)
 
@@ -163,14 +194,14 @@ class Store:
         attempt = Attempt(task_id, trial, transcript.ended, transcript.failure, usage, unread)
         marks = ("after_stop", "cut_short")
         attempt.after_stop = any(mark in m.notes for m in transcript.messages for mark in marks)
-        with self._db:
+        with self._writing():
             row = (task_id, trial, _dump(Attempt, attempt), _dump(Transcript, transcript))
             cursor = self._db.execute("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?)", row)
         attempt.id = cursor.lastrowid or 0
         return attempt
 
     def update(self, attempt: Attempt) -> None:
-        with self._db:
+        with self._writing():
             row = (_dump(Attempt, attempt), attempt.id)
             self._db.execute("UPDATE attempts SET summary = ? WHERE id = ?", row)
 
@@ -221,7 +252,7 @@ def require_free(folder: Path) -> None:
             f"{folder} already holds a run. Choose another --out, or finish that one with "
             f"`tautau resume {folder}`."
         )
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    if folder.exists() and (not folder.is_dir() or set(os.listdir(folder)) - {_PARTIAL}):
         raise InputError(f"{folder} exists and is not an empty folder. Choose another.")
 
 
@@ -244,6 +275,8 @@ def _lock(folder: Path) -> int:
     except BlockingIOError:
         os.close(descriptor)
         raise InputError(f"{folder} is in use by another tautau process.") from None
+    except OSError:  # some network file systems have no locks; runs/disks.py warns of those
+        pass
     return descriptor
 
 

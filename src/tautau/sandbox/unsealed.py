@@ -1,11 +1,11 @@
 """No sandbox: a clean environment and resource limits, but the host's files and network."""
 
 import contextlib
-import tempfile
 from collections.abc import AsyncIterator, Callable
 
 from tautau.sandbox.base import PYTHON, Job, Mount, environment, limited
 from tautau.sandbox.process import Process, spawn
+from tautau.sandbox.scratch import scratch
 
 
 class Unsealed:
@@ -19,7 +19,7 @@ class Unsealed:
     async def run(self, job: Job, output: Callable[[bytes], None]) -> AsyncIterator[Process]:
         # A cap on processes would count all the user's others too.
         argv = limited(job, count_processes=False)
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            env = environment(job, scratch)
+        with scratch() as folder:
+            env = environment(job, str(folder))
             async with spawn(argv, env, job.cwd, output, cpus=job.cpus) as process:
                 yield process

@@ -42,6 +42,7 @@ class Usage:
     output_tokens: int | None = None
     cost: float | None = None  # US dollars
     credits: float | None = None  # charged by the gateway
+    replayed: bool = False  # from the reply cache: the cost is what it was then
 
 
 @dataclass(slots=True)

@@ -59,7 +59,7 @@ async def run_program(
         processes=1024,
         counts_reserved_memory=False,
     )
-    with (site.run / LOG).open("wb", buffering=0) as log:
+    with (site.run / LOG).open("ab", buffering=0) as log:
 
         def keep(data: bytes) -> None:
             log.write(data[: max(0, LONGEST_LOG - log.tell())])

@@ -42,6 +42,13 @@ class _Chat(base.Wire):
         first = choices[0] if isinstance(choices, list) and choices else None
         return isinstance(at(first, "message"), dict)
 
+    def trouble_in(self, event: Json) -> Any:
+        # OpenRouter reports an error in the choice, beside whatever had been written by then.
+        for choice in objects(event.get("choices")):
+            if choice.get("error") or choice.get("finish_reason") == "error":
+                return choice.get("error") or event.get("error") or "the provider broke off"
+        return super().trouble_in(event)
+
     def assemble(self, events: Sequence[Json]) -> Json | None:
         choices = [choice for event in events for choice in objects(event.get("choices"))]
         if not any(choice.get("finish_reason") for choice in choices):
@@ -51,18 +58,23 @@ class _Chat(base.Wire):
         for piece in (p for delta in deltas for p in objects(at(delta, "tool_calls"))):
             pieces.setdefault(str(piece.get("index", piece.get("id"))), []).append(piece)
         message: Json = {
-            k: _joined(deltas, k) for k in ("content", "reasoning_content", "reasoning")
+            k: _joined(deltas, k) for k in ("content", "refusal", "reasoning_content", "reasoning")
         }
         message["tool_calls"] = [
             {
                 "id": call[0].get("id"),
                 "function": {key: _joined(call, "function", key) for key in ("name", "arguments")},
+                **{k: piece[k] for piece in call for k in ("extra_content",) if k in piece},
             }
             for call in pieces.values()
         ]
         # Moonshot states the usage inside the last choice.
         usages = [holder["usage"] for holder in (*choices, *events) if holder.get("usage")]
-        return {"choices": [{"message": message}], "usage": usages[-1] if usages else None}
+        ended = next(c["finish_reason"] for c in choices if c.get("finish_reason"))
+        return {
+            "choices": [{"message": message, "finish_reason": ended}],
+            "usage": usages[-1] if usages else None,
+        }
 
     def events(self, body: Json) -> Iterator[Json]:
         choice, head = body["choices"][0], {**body, "object": "chat.completion.chunk"}

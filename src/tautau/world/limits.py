@@ -1,0 +1,32 @@
+"""Sizes well above real use. Past them comes a refusal; docs/limits.md lists every limit."""
+
+from typing import Any
+
+LONGEST_MESSAGE = 1_000_000  # characters
+LONGEST_RESULT = 4_000_000  # characters of a tool's result
+LARGEST_ARGUMENTS = 1_000_000  # characters and values in one call's arguments
+DEEPEST = 32  # lists and objects inside one another
+MOST_CALLS = 256  # in one message
+
+
+def excess(value: Any, largest: float = LARGEST_ARGUMENTS, deepest: int = DEEPEST) -> str | None:
+    """How JSON data is past the limits, or None. It does not recurse, whatever the depth."""
+    level, size = [value], 0
+    for _ in range(deepest + 1):
+        inner: list[Any] = []
+        nests = False
+        for part in level:
+            if isinstance(part, str):
+                size += len(part)
+            elif isinstance(part, dict):
+                inner += (*part, *part.values())
+                nests = True
+            elif isinstance(part, list | tuple):
+                inner += part
+                nests = True
+            if size + len(inner) > largest:
+                return f"larger than {largest:,} characters"
+        if not nests:
+            return None
+        level, size = inner, size + len(inner)
+    return f"nested more than {deepest} deep"

@@ -72,7 +72,7 @@ def _prepare():
         return drawn if name == DRAWN and is_plain else load(name, **options)
 
     registry.load_domain = load_domain
-    assert drawn.digest  # this stages its tasks
+    assert drawn.digest and drawn.samples()  # these stage its tasks
     assert all(tool.parameters for tool in drawn.toolkits["agent"])
     for name in IMPORTED.split():
         import_module(name)

@@ -135,6 +135,7 @@ def generate(business: Business, seed: str, name: str) -> GeneratedDomain:
     values, rulebook = generation.draw_facts(business, seed), business.rulebook
     company = scene.details["name"]
 
+    @cache
     def samples() -> Samples:
         # Another policy stages these: scoring records sit on thresholds, and would betray them.
         names = generation.scored_probes(business, f"{seed}/samples")[::SAMPLE_EVERY]

@@ -74,7 +74,3 @@ def _as_reply(value: Any, message: Message) -> Reply:
     if isinstance(value, Reply):
         return value
     raise TypeError(f"reply() must return a str or a tautau_sdk.Reply, not {type(value).__name__}")
-
-
-if __name__ == "__main__":
-    main()

@@ -37,6 +37,8 @@ MOST_OUTPUT = 2**20  # bytes printed in a conversation
 KEPT_OUTPUT = 2**14
 
 SDK = Mount(Path(tautau_sdk.__file__).parent, "/opt/tautau/tautau_sdk")
+# Importing is most of a short conversation's cost. It leaves little garbage to look for.
+_RUNNER = "import gc; gc.set_threshold(20_000); from tautau_sdk.runner import main; main()"
 
 
 @dataclass
@@ -79,7 +81,7 @@ class Rig:
             async with serve(services, agent.abort) as host:
                 root = Mount(folder.resolve(), "/submission")
                 job = Job(
-                    argv=[self.sandbox.python, *"-s -S -P -B -u -m tautau_sdk.runner".split()],
+                    argv=[self.sandbox.python, *"-s -S -P -B -u -c".split(), _RUNNER],
                     cwd=self.sandbox.place(root),
                     mounts=[root, SDK, host.mount],
                     env={

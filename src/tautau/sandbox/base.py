@@ -69,11 +69,13 @@ def environment(job: Job, scratch: str, path: str = PATH) -> dict[str, str]:
 
 def masked(mounts: Sequence[Mount], hidden: Sequence[Path]) -> dict[str, bool]:
     """Where the mounts would show a hidden path to the job, and whether it is a folder."""
+    # As text, since this runs for each conversation and pathlib is slow.
+    hosts = [(os.path.join(os.path.realpath(mount.host), ""), mount.inside) for mount in mounts]
     found = {
-        Path(mount.inside, path.relative_to(host)): path.is_dir()
-        for path in map(Path.resolve, hidden)
-        for mount in mounts
-        if (host := mount.host.resolve()) in path.parents and path.exists()
+        Path(inside, path.removeprefix(host)): os.path.isdir(path)
+        for path in map(os.path.realpath, hidden)
+        for host, inside in hosts
+        if path.startswith(host) and path != host and os.path.exists(path)
     }
     # Nothing can be mounted inside a mask, and nothing needs to be.
     return {str(path): found[path] for path in found if found.keys().isdisjoint(path.parents)}

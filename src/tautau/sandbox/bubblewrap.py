@@ -1,9 +1,9 @@
 """The Linux sandbox: no network, and no host files but system programs and the job's mounts."""
 
+import asyncio
 import contextlib
 import json
 import os
-import select
 import shutil
 import subprocess
 import sys
@@ -50,7 +50,7 @@ class Bubblewrap:
                     yield process
             finally:
                 info.seek(0)
-                _outlast(info.read())
+                await _outlast(info.read())
 
     def command(self, job: Job) -> list[str]:
         size = ["--size", str(job.scratch)] if "--size" in _help() else []
@@ -67,16 +67,20 @@ class Bubblewrap:
         return [*argv, "--chdir", job.cwd, "--", *limited(job, count_processes=True)]
 
 
-def _outlast(info: bytes) -> None:
+async def _outlast(info: bytes) -> None:
     """Waits for the sandbox's first process, which has been killed, and ends after all the rest."""
     try:
         first = os.pidfd_open(json.loads(info)["child-pid"])
     except (ValueError, OSError, AttributeError):  # it never began, is gone, or cannot be watched
         return
+    loop, ended = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(first, ended.set)
     try:
-        (watch := select.poll()).register(first, select.POLLIN)
-        watch.poll(5000)
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(5):
+                await ended.wait()
     finally:
+        loop.remove_reader(first)
         os.close(first)
 
 

@@ -34,6 +34,10 @@ def kit(
     folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
     data_dir: o.DataDir = None,
     evidence: o.Evidence = None,
+    bundle: o.Bundle = None,
+    filler: o.Filler = None,
+    evidence_llm: o.EvidenceLlm = None,
+    describe_media: o.DescribeMedia = None,
     client_facts: o.ClientFacts = None,
     defects: o.Defects = None,
     withhold: o.Withhold = None,
@@ -47,11 +51,25 @@ def kit(
 ) -> None:
     """Write an engagement's kit, to look at or to build from by hand."""
     engagement, settings, _ = _engagement(dict(locals()))
+    import asyncio
+
+    from tautau.cli.progress import Display
+    from tautau.engagement.evidence import prepare
     from tautau.engagement.kit import lay_out
     from tautau.engagement.levers import Levers
+    from tautau.runs.store import require_free
 
     domain = tautau.load_domain(settings.domain, data_dir=settings.data_dir)
-    lay_out(folder, Levers(engagement, domain), domain.samples(), settings)
+    levers, say = Levers(engagement, domain), Display().say
+
+    async def reword() -> None:
+        async with settings.connect() as client:
+            await prepare(levers, client, say)
+
+    if engagement.evidence_llm:
+        require_free(folder)  # before anything is paid for
+        asyncio.run(reword())
+    lay_out(folder, levers, domain.samples(), settings, say=say)
     print(f"The kit is in {folder}. Start with its README.md.")
     if name.lower().endswith("@private"):
         print("Its seed is not kept. To be scored on one, use `build --builder external`.")
@@ -79,6 +97,10 @@ def build(
     build_cpus: Annotated[int, o.flag("Builder", "CPUs that it may use.")] = 2,
     build_memory: Annotated[float, o.flag("Builder", "Its memory, in GiB.")] = 4,
     evidence: o.Evidence = None,
+    bundle: o.Bundle = None,
+    filler: o.Filler = None,
+    evidence_llm: o.EvidenceLlm = None,
+    describe_media: o.DescribeMedia = None,
     client_facts: o.ClientFacts = None,
     defects: o.Defects = None,
     withhold: o.Withhold = None,

@@ -21,6 +21,7 @@ from tautau.engagement.builders.programs import LOG
 from tautau.engagement.builders.registry import builder_named
 from tautau.engagement.callbacks import Callbacks
 from tautau.engagement.engagement import Engagement
+from tautau.engagement.evidence import prepare
 from tautau.engagement.gateway import Gateway, ModelCall
 from tautau.engagement.host import Refusal, Reply, Request, Service, serve
 from tautau.engagement.kit import lay_out
@@ -40,6 +41,8 @@ from tautau.evaluation.evaluate import Progress
 from tautau.evaluation.report import total
 from tautau.evaluation.run import announce, begin, go_on, new_folder
 from tautau.evaluation.settings import Seconds, Settings
+from tautau.evidence.index import write_index
+from tautau.evidence.render import require
 from tautau.files import read_text, validate
 from tautau.models.client import Client
 from tautau.models.cost import price, require_price
@@ -114,6 +117,8 @@ async def build(
     domain = load_domain(settings.domain, data_dir=settings.data_dir)
     plan = Plan(Levers(engagement, domain), settings, hidden_paths(folder, settings))
     _check(builder, order, plan)
+    if plan.levers.evidence:
+        require(plan.levers.evidence, reading=False)
     brief = _read_brief(order.brief) if order.brief else None
     builder.check(plan, arguments)
     rig = rig_for(engagement, domain, seal, plan.hidden, progress, own_code=builder.is_ours)
@@ -211,7 +216,7 @@ class _Build:
         calls, kit = Callbacks(rig, self.store, self.settings, self.client), folder / "kit"
         calls.scenarios_run, self._outages = earlier.get("scenarios", 0), earlier.get("outages", 0)
         self._unreported = self.store.about("unreported_cost") or 0.0
-        self._prepare(kit, calls, is_resumed=bool(earlier))
+        await self._prepare(kit, calls, is_resumed=bool(earlier))
         noted = self._described(builder)
         trajectory, outcome = Trajectory(folder, spent, **noted), Json(ended="interrupted")
         began, resumes = time.monotonic() - spent, earlier.get("resumes", 0) + bool(earlier)
@@ -253,11 +258,15 @@ class _Build:
                 f"The build has ended ({outcome['ended']}).{log} Scoring the workspace."
             )
 
-    def _prepare(self, kit: Path, calls: Callbacks, is_resumed: bool) -> None:
+    async def _prepare(self, kit: Path, calls: Callbacks, is_resumed: bool) -> None:
         if not is_resumed:
             for left in (kit, kit.with_name(".kit.partial")):  # by a kill; no builder has seen it
                 shutil.rmtree(left, ignore_errors=True)
-            lay_out(kit, self.rig.levers, calls.samples, self.settings, self.rig.turn_seconds)
+            levers = self.rig.levers
+            self.store.note("evidence", await prepare(levers, self.client, self.progress.say))
+            if levers.evidence:
+                write_index(levers.evidence, self.store.folder)
+            lay_out(kit, levers, calls.samples, self.settings, self.rig.turn_seconds)
         # A builder may have left links there, which the host would follow in setting it up again.
         if (state := kit.with_name("harness")).exists():
             names = (state.with_name(f"harness-{number}") for number in count(1))

@@ -109,10 +109,8 @@ class Levers:
 
     def described(self) -> Json:
         """For the run's record. Working it out also finds a lever that cannot be set."""
-        _ = self.starting_code
-        plan = self.evidence
+        _ = self.starting_code, self.evidence
         return {
-            "evidence": plan and {"digest": plan.digest, "artifacts": len(plan.artifacts)},
             "knowledge": asdict(self.knowledge),
             "defects": [asdict(defect) for defect in self.defects],
             "withheld": self.withheld,

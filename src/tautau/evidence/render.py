@@ -1,5 +1,6 @@
 """Writing a plan's files, with a cache for the kinds that are slow to make."""
 
+import asyncio
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -40,6 +41,21 @@ def write(plan: Plan, folder: Path, describe: bool = False, say: Say = lambda _:
 
     for _ in each(plan.artifacts, render, "Rendered", say):
         pass
+
+
+async def render_ahead(plan: Plan, say: Say) -> None:
+    """Fills the cache, without holding up the event loop or a cancellation."""
+    require(plan, reading=False)
+    slow, stopped = [e for e in plan.artifacts if e.artifact.kind in media.KINDS], False
+
+    def render(entry: Entry) -> None:
+        if not stopped and not caching.has(_key(entry)):
+            _rendered(entry)
+
+    try:
+        await asyncio.to_thread(list, each(slow, render, "Rendered", say))
+    finally:
+        stopped = True
 
 
 def require(plan: Plan, reading: bool) -> None:

@@ -1,4 +1,4 @@
-"""Having the engagement's evidence model reword its evidence."""
+"""The slow work on an engagement's evidence, done before its kit is laid out."""
 
 import json
 from dataclasses import asdict
@@ -6,7 +6,8 @@ from dataclasses import asdict
 from tautau.engagement.levers import Levers
 from tautau.errors import TautauError
 from tautau.evaluation.report import total
-from tautau.evidence.render import Say
+from tautau.evidence.plan import Plan
+from tautau.evidence.render import Say, render_ahead
 from tautau.evidence.rewriting import rewrite
 from tautau.models.client import Client
 from tautau.models.model import Model, ModelError
@@ -14,11 +15,19 @@ from tautau.world.data import Json
 from tautau.world.transcript import Usage
 
 
-async def reword(levers: Levers, client: Client, say: Say) -> Json | None:
-    """Replaces the levers' evidence. Returns what was done, for the run's record."""
-    name = levers.engagement.evidence_llm
-    if not name or not levers.evidence:
+async def prepare(levers: Levers, client: Client, say: Say) -> Json | None:
+    """Has the evidence reworded, if that is asked, and rendered. Returns the run's record of it."""
+    if not (plan := levers.evidence):
         return None
+    rewording = None
+    if model := levers.engagement.evidence_llm:
+        plan, rewording = await _reworded(plan, model, client, say)
+        levers.evidence = plan
+    await render_ahead(plan, say)
+    return {"digest": plan.digest, "artifacts": len(plan.artifacts), "rewording": rewording}
+
+
+async def _reworded(plan: Plan, name: str, client: Client, say: Say) -> tuple[Plan, Json]:
     model, spent = Model(name, {}), list[Usage]()
     await client.check([("evidence writer", model)])
 
@@ -31,10 +40,10 @@ async def reword(levers: Levers, client: Client, say: Say) -> Json | None:
         content = completion.message.get("content")
         return content if isinstance(content, str) else json.dumps(content)
 
-    levers.evidence, tally = await rewrite(levers.evidence, ask, name, say)
+    plan, tally = await rewrite(plan, ask, name, say)
     say(
         f"{name} reworded {tally.rewritten} artifacts; {tally.kept} failed read-back and stay as "
         f"they were. {tally.cached} answers came from the cache."
     )
     cost = total(usage.cost for usage in spent)
-    return {**asdict(tally), "model_calls": len(spent), "cost": cost}
+    return plan, {**asdict(tally), "model_calls": len(spent), "cost": cost}

@@ -9,9 +9,9 @@ from importlib.util import find_spec
 from tautau.errors import InputError
 
 
-def require(hearing: bool = True) -> None:
-    """Fetches the voices and, with `hearing`, the recogniser. Call it before importing either."""
+def require() -> None:
+    """Fetches the voices and the recogniser. Call it before importing either."""
     if not all(map(find_spec, ("piper", "faster_whisper", "safetensors"))):
         raise InputError("Speech needs an extra: in the checkout, run pip install '.[speech]'.")
-    for part in ("synthesis", "recognition") if hearing else ("synthesis",):
+    for part in ("synthesis", "recognition"):
         import_module(f"{__name__}.{part}").require()

@@ -24,7 +24,6 @@ class Voice:
     model: str  # its path among Piper's voices
     female: bool
     pitch: float = 1.0  # played this much faster, a model sounds like another person
-    pace: float = 1.0
 
 
 _LJ = "en/en_US/ljspeech/medium/en_US-ljspeech-medium"
@@ -52,8 +51,10 @@ def speak(text: str, voice: str = "linda", pace: float = 1.0) -> Samples:
     chosen = VOICES[voice]
     with _LOADING:
         model = _model(chosen.model)
-    length = chosen.pitch / (pace * chosen.pace)
+    length = chosen.pitch / pace
     settings = SynthesisConfig(length_scale=length, noise_scale=0.0, noise_w_scale=0.0)
+    if chosen.model == _JOHN:  # he swallows a sum unless he pauses before it
+        text = re.sub(r"(?<=\w) (?=\$\d)", ", ", text)
     # Piper would take what stands in double brackets for phonemes.
     words = re.sub(r"[\[\]<>\x00-\x1f\ud800-\udfff]", " ", spell(text))
     parts = []

@@ -23,7 +23,7 @@ _READERS = ("rapidocr",)
 def require(reading: bool) -> None:
     """Fails unless every kind can be rendered and, with `reading`, read back."""
     _installed(_LIBRARIES + _READERS if reading else _LIBRARIES)
-    speech.require(hearing=reading)
+    speech.require()  # a recording is listened to as it is made
 
 
 def _installed(libraries: tuple[str, ...]) -> None:

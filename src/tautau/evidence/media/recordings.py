@@ -1,9 +1,12 @@
 """Calls, voicemail and narrated screen recordings. What their turns say exists only as sound."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from decimal import Decimal
+from difflib import SequenceMatcher
+from functools import lru_cache, partial
 from io import BytesIO
-from itertools import groupby
 from math import ceil
 from typing import Any
 
@@ -11,70 +14,100 @@ import av
 import numpy as np
 from PIL import Image, ImageDraw
 
-from tautau.evidence.artifact import Artifact, Turn
+from tautau.evidence.artifact import Artifact, Person, Turn
 from tautau.evidence.media import pictures
 from tautau.evidence.media.content import sentences
 from tautau.speech.audio import RATE, Samples, decode, frame, silence
+from tautau.speech.numbers import figures, spell
+from tautau.speech.recognition import transcribe
 from tautau.speech.synthesis import VOICES, speak
 
-_PACE = 0.97
+_PLAINEST = [name for name, voice in VOICES.items() if voice.female]
+_TAKES = ((list(VOICES), 1.0), (_PLAINEST, 0.95), (_PLAINEST, 0.88))  # voices, and their pace
+_CLEAR = 0.96  # of the letters
 _FPS, _VIDEO_WIDTH = 8, 1440
 _ARROW = ((0, 0), (0, 23), (6, 18), (10, 27), (14, 25), (10, 17), (17, 17))
 
 
 def call(artifact: Artifact) -> bytes:
-    return _mp3(artifact, _on_the_line(_spoken(artifact), artifact.style))
+    return _clearest(artifact, lambda sound: _mp3(artifact, _on_the_line(sound, artifact.style)))
 
 
 def voicemail(artifact: Artifact) -> bytes:
     tone = 0.1 * np.sin(2 * np.pi * 1000 / RATE * np.arange(RATE // 4), dtype=np.float32)
-    message = np.concatenate([silence(0.2), tone, _spoken(artifact)])
-    return _mp3(artifact, _on_the_line(message, artifact.style))
+
+    def record(sound: Samples) -> bytes:
+        message = np.concatenate([silence(0.2), tone, sound])
+        return _mp3(artifact, _on_the_line(message, artifact.style))
+
+    return _clearest(artifact, record)
 
 
 def screencast(artifact: Artifact) -> bytes:
     turns = tuple(block for block in artifact.blocks if isinstance(block, Turn))
     shown = tuple(block for block in artifact.blocks if not isinstance(block, Turn))
-    sound = _spoken(replace(artifact, blocks=turns))
     screen = Image.open(BytesIO(pictures.tool(replace(artifact, blocks=shown)))).convert("RGB")
     height = round(screen.height * _VIDEO_WIDTH / screen.width / 2) * 2
     screen = screen.resize((_VIDEO_WIDTH, height), Image.Resampling.LANCZOS)
-    file = BytesIO()
-    with _container(file, "mp4", artifact) as container:
-        options = {"preset": "superfast", "crf": "24", "threads": "1", "g": "1000"}
-        video = container.add_stream("libx264", _FPS, options, width=_VIDEO_WIDTH, height=height)
-        audio = container.add_stream("aac", RATE, layout="mono", bit_rate=48_000)
-        frames = _pointing(screen, ceil(len(sound) / RATE * _FPS), artifact.style)
-        _encode(container, video, frames)
-        _encode(container, audio, [frame(sound)])
-    return file.getvalue()
+    return _clearest(replace(artifact, blocks=turns), partial(_mp4, artifact, screen))
 
 
 def read_sound(data: bytes) -> list[str]:
-    from tautau.speech.recognition import transcribe  # slow to import, and only for reading
-
-    return [transcribe(decode(data))]
+    return [_heard(data)]
 
 
 def read_screencast(data: bytes) -> list[str]:
-    from tautau.evidence.media import ocr
+    from tautau.evidence.media import ocr  # slow to import, and only for reading
 
     with av.open(BytesIO(data), "r") as container:
         first: Any = next(container.decode(video=0))
-        return [*read_sound(data), *ocr.screen(first.to_image())]
+        return [_heard(data), *ocr.screen(first.to_image())]
 
 
-def _spoken(artifact: Artifact) -> Samples:
-    """Each speaker in a voice of their own. Blocks that are not turns are read by the author."""
-    names, speakers = list(VOICES), dict[str, str]()
+@lru_cache(maxsize=32)  # a check reads what it has just recorded
+def _heard(data: bytes) -> str:
+    return transcribe(decode(data))
+
+
+def _clearest(artifact: Artifact, record: Callable[[Samples], bytes]) -> bytes:
+    """Synthetic voices sometimes slur a figure. A take that is misheard is made again, in other
+    voices and more slowly."""
+    lines, takes = list(_lines(artifact)), []
+    said = figures(spell(" ; ".join(text for _, text in lines)))
+    for number, (cast, pace) in enumerate(_TAKES):
+        data = record(_spoken(lines, cast, artifact.style + number, pace))
+        heard = _heard(data)
+        wrong = len(_figures(said) ^ _figures(heard))
+        alike = SequenceMatcher(None, _letters(said), _letters(heard), autojunk=False).ratio()
+        if not wrong and alike >= _CLEAR:
+            return data
+        takes.append((wrong, -alike, data))
+    return min(takes)[2]
+
+
+def _figures(text: str) -> set[tuple[str, Decimal, str]]:
+    found = re.findall(r"(\$?)(\d+(?:,\d{3})*(?:\.\d+)?)[ -]?(%|day|)", text)
+    return {(sign, Decimal(number.replace(",", "")), unit) for sign, number, unit in found}
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[^a-z]", "", text.lower())
+
+
+def _lines(artifact: Artifact) -> Iterator[tuple[Person, str]]:
+    for block in artifact.blocks:
+        if isinstance(block, Turn):
+            yield block.who, block.text
+        else:
+            yield from ((artifact.author, text) for text in sentences(block))
+
+
+def _spoken(lines: list[tuple[Person, str]], cast: list[str], first: int, pace: float) -> Samples:
+    voices: dict[Person, str] = {}
     parts = [silence(0.5)]
-    for who, blocks in groupby(
-        artifact.blocks, lambda block: block.who if isinstance(block, Turn) else artifact.author
-    ):
-        voice = speakers.setdefault(who.name, names[(artifact.style + len(speakers)) % len(names)])
-        for block in blocks:
-            for text in [block.text] if isinstance(block, Turn) else sentences(block):
-                parts += [speak(text, voice, _PACE), silence(0.55)]
+    for who, text in lines:
+        voice = voices.setdefault(who, cast[(first + len(voices)) % len(cast)])
+        parts += [speak(text, voice, pace), silence(0.55)]
     return np.concatenate(parts)
 
 
@@ -111,6 +144,19 @@ def _mp3(artifact: Artifact, samples: Samples) -> bytes:
     with _container(file, "mp3", artifact) as container:
         stream = container.add_stream("libmp3lame", RATE, layout="mono", bit_rate=48_000)
         _encode(container, stream, [frame(samples)])
+    return file.getvalue()
+
+
+def _mp4(artifact: Artifact, screen: Image.Image, sound: Samples) -> bytes:
+    file = BytesIO()
+    with _container(file, "mp4", artifact) as container:
+        options = {"preset": "superfast", "crf": "24", "threads": "1", "g": "1000"}
+        video = container.add_stream("libx264", _FPS, options)
+        video.width, video.height = screen.size
+        audio = container.add_stream("aac", RATE, layout="mono", bit_rate=48_000)
+        frames = _pointing(screen, ceil(len(sound) / RATE * _FPS), artifact.style)
+        _encode(container, video, frames)
+        _encode(container, audio, [frame(sound)])
     return file.getvalue()
 
 

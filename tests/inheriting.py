@@ -12,7 +12,6 @@ from tautau.evaluation.settings import Settings
 from tautau.evaluation.trial import Trial
 from tautau.grading.generated import grade_generated
 from tautau.world.messages import Message
-from tautau.world.tools import ToolError
 from tests.support import Unsealed
 
 
@@ -41,13 +40,6 @@ class Inherited(Unsealed):
     def __init__(self, create, folder, conversation):
         self._conversation = conversation
         self._agent = create(SimpleNamespace(api=self, root=folder))
-
-    def call(self, operation, /, **arguments):
-        try:
-            return super().call(operation, **arguments)
-        except ToolError as error:
-            body = {"error": {"code": error.code, "message": str(error)}}
-            raise tautau_sdk.ApiError(tautau_sdk.Response(error.status, body, {})) from None
 
     async def respond(self, seen):
         reply = self._agent.reply(tautau_sdk.Message(seen[-1].words, seen[-1].data, seen[-1].stops))

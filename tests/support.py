@@ -174,8 +174,9 @@ class Unsealed:
     def call(self, operation, /, **arguments):
         call = Call(f"call_{len(self._conversation.messages)}", operation, arguments)
         [result] = self._conversation.act(Message("agent", calls=(call,)))
-        if result.error:
-            raise result.error
+        if error := result.error:
+            body = {"error": {"code": error.code, "message": str(error)}}
+            raise tautau_sdk.ApiError(tautau_sdk.Response(error.status, body, {}))
         return json.loads(result.text)
 
     async def respond(self, seen):

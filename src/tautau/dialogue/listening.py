@@ -78,7 +78,8 @@ class _Listener:
         if phrases.MORE_HELP.search(text) and not details:
             return [NEXT]
         if yes_or_no and not choice and phrases.OFFER.search(text):
-            return [CONSENT]
+            # "Would you like insurance?" asks for a detail, if that one is still due.
+            return [name for name in details if name in self.own] or [CONSENT]
         if details:
             return details
         if phrases.WISH.search(text):

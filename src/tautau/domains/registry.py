@@ -25,6 +25,7 @@ SOLO = ("mock", "telecom", "telecom-workflow")
 # One line each. NAME is BUSINESS in generated/NAME/business.py, and NAME.SCOPE is in its SCOPES.
 BUSINESSES = {
     "shop": "an online retailer, drawn from a seed: shop@7, shop@private",
+    "flights": "an airline, drawn from a seed: flights@7, flights@private",
 }
 PRIVATE = "private"
 _SEED = re.compile(r"\d{1,40}|private(-[0-9a-f]{32})?")

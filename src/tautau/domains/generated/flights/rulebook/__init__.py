@@ -1,0 +1,1 @@
+"""The airline's facts and rules. Standard library only."""

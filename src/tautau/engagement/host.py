@@ -6,13 +6,14 @@ import json
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
-
-from aiohttp import web
+from typing import TYPE_CHECKING, Any
 
 from tautau.sandbox.base import Mount, Sandbox
 from tautau.sandbox.scratch import scratch
 from tautau.world.data import Json
+
+if TYPE_CHECKING:
+    from aiohttp import web
 
 LARGEST_BODY = 32 * 2**20
 _SOCKET = "host.sock"
@@ -74,6 +75,8 @@ async def serve(
 
     Leaving waits for requests under way, so that a model call is billed even if its caller died.
     """
+    from aiohttp import web  # slow to import, and a report needs only the types above
+
     under_way: set[asyncio.Task[Reply]] = set()
 
     async def answer(request: Request) -> Reply:
@@ -127,8 +130,10 @@ async def serve(
 
 
 async def _stream(
-    raw: web.BaseRequest, first: bytes, rest: asyncio.Queue[bytes | None]
-) -> web.StreamResponse:
+    raw: "web.BaseRequest", first: bytes, rest: asyncio.Queue[bytes | None]
+) -> "web.StreamResponse":
+    from aiohttp import web
+
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
     with contextlib.suppress(ConnectionError):
         await response.prepare(raw)

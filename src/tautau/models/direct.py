@@ -10,6 +10,7 @@ from functools import cache
 from urllib.parse import urlsplit
 
 import aiohttp
+from pydantic_core import to_json
 
 from tautau.models.model import Endpoint, Model, ModelError
 from tautau.models.trouble import failure, failure_within, message_in
@@ -141,7 +142,7 @@ async def send(
         async with session.request(
             "GET" if body is None else "POST",
             endpoint.url + path,
-            json=body,
+            data=None if body is None else _payload(body),
             headers={**headers, **model.settings.get("extra_headers", {})},
             proxy=_proxy(endpoint.url),
             timeout=timeout,
@@ -156,6 +157,15 @@ async def send(
     except (aiohttp.ClientError, OSError) as error:
         # Not repr(): aiohttp's includes the request's headers.
         raise ModelError("transient", f"broken reply: {type(error).__name__}: {error}") from None
+
+
+def _payload(body: Json) -> aiohttp.BytesPayload:
+    """Each request repeats the policy, the tools and the history, so the encoder's speed counts."""
+    try:
+        data = to_json(body)
+    except ValueError:  # such as a lone surrogate, which UTF-8 cannot hold and an escape can
+        data = json.dumps(body).encode()
+    return aiohttp.BytesPayload(data, content_type="application/json")
 
 
 class Unreachable(ModelError):

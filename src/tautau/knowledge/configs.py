@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -17,6 +18,7 @@ EMBEDDERS = {
     "hybrid": f"{LOCAL}all-MiniLM-L6-v2",
 }
 OFFICIAL_RERANKER, LOCAL_RERANKER = "openai/gpt-5.2", f"{LOCAL}cross-encoder/ms-marco-MiniLM-L6-v2"
+NEEDS_EXTRA = "Local models need an extra. In tautau's folder: pip install '.[knowledge]'"
 
 Count = Annotated[int, Field(gt=0, le=10_000)]
 
@@ -52,8 +54,8 @@ class Config:
     inlined: Literal["all", "required"] | None = None
 
     @property
-    def is_own(self) -> bool:
-        return ":" in self.name
+    def embeds(self) -> bool:
+        return (self.search or self.dense) in EMBEDDERS
 
 
 def _configs() -> Iterator[Config]:
@@ -85,3 +87,18 @@ def config_named(name: str) -> Config:
     if name.lower() not in CONFIGS:
         raise unknown("retrieval configuration", name, CONFIGS)
     return CONFIGS[name.lower()]
+
+
+def is_official(name: str, options: Json) -> bool:
+    """Whether the original has this configuration, with these models."""
+    is_ours = name not in CONFIGS or "local" in name or "hybrid" in name
+    return not is_ours and options.keys().isdisjoint(("embedding_model", "reranker_model"))
+
+
+def ignored(name: str, options: Json) -> list[str]:
+    """The options that mean nothing to it. As in the original, they are no error."""
+    return [] if ":" in name else [key for key in options if key not in Options.model_fields]
+
+
+def has_local_models() -> bool:
+    return all(map(find_spec, ("fastembed", "safetensors")))

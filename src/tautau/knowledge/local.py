@@ -3,24 +3,23 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from tautau.errors import InputError
+from tautau.files import read_json
 from tautau.knowledge.cache import Vectors
+from tautau.knowledge.configs import NEEDS_EXTRA, has_local_models
 
 MINILM, MINILM_SOURCE = "all-MiniLM-L6-v2", "Xenova/all-MiniLM-L6-v2"
 
 
 @contextmanager
 def loading(name: str) -> Iterator[None]:
-    if not all(map(find_spec, ("fastembed", "safetensors"))):
-        raise InputError(
-            "Local retrieval models need an extra. In tautau's folder: pip install '.[knowledge]'"
-        )
+    if not has_local_models():
+        raise InputError(NEEDS_EXTRA)
     try:
         yield
     except Exception as error:  # the hub, ONNX Runtime and the tokenizer each have their own
@@ -64,8 +63,6 @@ class LocalEmbedder:
 def _embedding_model(name: str) -> Any:
     from fastembed import TextEmbedding
     from fastembed.common.model_description import ModelSource, PoolingType
-
-    from tautau.files import read_json
 
     # One thread: conversations search side by side, and ONNX Runtime's idle threads spin.
     if name.lower() in (model["model"].lower() for model in TextEmbedding.list_supported_models()):

@@ -1,20 +1,57 @@
 """How much of what each task needs a retriever finds, with no chat model."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean, median
 
 from tautau.errors import InputError, unknown
-from tautau.knowledge.configs import Options, config_named
+from tautau.files import validate
+from tautau.knowledge.configs import NEEDS_EXTRA, Config, Options, config_named, has_local_models
 from tautau.knowledge.retrievers import retriever
 from tautau.knowledge.spending import metered
+from tautau.models.model import ModelError
 from tautau.world.data import Json
+from tautau.world.domain import Domain
 from tautau.world.library import Library
 from tautau.world.tasks import Task
 from tautau.world.transcript import Usage
 
+VERSION = 1
 LOCAL_RETRIEVERS = ("bm25", "local_embeddings", "hybrid", "hybrid_reranker")
 Case = tuple[str, Sequence[str], set[str]]  # a task's id, its queries, the documents that it needs
+
+
+def compare(
+    domain: Domain,
+    names: Sequence[str],
+    options: Json,
+    queries: Mapping[str, Sequence[str]] | None = None,
+    most_tasks: int | None = None,
+    say: Callable[[str], None] = lambda _: None,
+) -> Json:
+    """With no `names`, the retrievers that need no key and can run here."""
+    if domain.library is None:
+        raise InputError(f"{domain.name} has no documents to retrieve.")
+    library, chosen = domain.library(), validate(Options, options, "--retrieval-config-kwargs")
+    measured = cases(library, domain.tasks(), queries)[:most_tasks]
+    if not names and not has_local_models():
+        say(f"Only bm25 is measured. {NEEDS_EXTRA}")
+        names = ["bm25"]
+    rows = []
+    for name in [_ranking(name).name for name in names or LOCAL_RETRIEVERS]:
+        say(f"Measuring {name}")
+        try:
+            rows.append(measure(name, library, chosen, measured))
+        except ModelError as error:
+            raise InputError(f"{name}: {error}") from None
+    sizes = {"documents": len(library.documents), "tasks": len(measured), "k": chosen.top_k}
+    return {"version": VERSION, "domain": domain.name, **sizes, "retrievers": rows}
+
+
+def _ranking(name: str) -> Config:
+    if not ((config := config_named(name)).search or config.dense):
+        raise InputError(f"{name} ranks no documents for a query. Name one that has KB_search.")
+    return config
 
 
 def cases(
@@ -39,12 +76,10 @@ def cases(
 
 def measure(name: str, library: Library, options: Options, chosen: Sequence[Case]) -> Json:
     """A task's recall is the share of its documents that are among the hits of its queries."""
-    config, spent, seconds, recalls = config_named(name), list[Usage](), [], {}
-    if not (search := config.search or config.dense):
-        raise InputError(f"{name} ranks no documents for a query. Name one that has KB_search.")
+    config, spent, seconds, recalls = _ranking(name), list[Usage](), [], {}
     with metered(spent):
         began = time.perf_counter()
-        made = retriever(search, library, options, config.reranked)
+        made = retriever(config.search or config.dense or "", library, options, config.reranked)
         made.search(library.documents[0].title, 1)  # loads the model
         ready, cpu = time.perf_counter() - began, time.process_time()
         for task, queries, needed in chosen:
@@ -57,7 +92,6 @@ def measure(name: str, library: Library, options: Options, chosen: Sequence[Case
     costs = [usage.cost for usage in spent]
     return {
         "retriever": config.name,
-        "k": options.top_k,
         "recall": fmean(recalls.values()),
         "found_any": fmean(recall > 0 for recall in recalls.values()),
         "found_all": fmean(recall == 1 for recall in recalls.values()),

@@ -4,7 +4,17 @@ import sys
 
 import typer
 
-from tautau.cli import building, data, harnesses, looking, results, running, scaling, tau2_flags
+from tautau.cli import (
+    building,
+    data,
+    harnesses,
+    looking,
+    results,
+    retrieval,
+    running,
+    scaling,
+    tau2_flags,
+)
 from tautau.errors import InputError, TautauError
 
 app = typer.Typer(
@@ -28,6 +38,7 @@ for command in (
     results.export,
     looking.report,
     looking.check,
+    retrieval.retrieval,
     looking.intro,
 ):
     app.command()(command)

@@ -54,6 +54,7 @@ def report_lines(report: dict[str, Any]) -> Iterator[str]:
     if faults := report["faults"]:
         rows.append(("Faults", f"{_counted(faults['by'])}, of {faults['reviewed']} model-reviewed"))
         rows += [("", _counted(faults["classes"]))] * bool(faults["classes"])
+    rows += _retrieval(report.get("retrieval"))
     if report["failed_checks"]:
         rows.append(("Failed checks", _counted(report["failed_checks"])))
     if set(counts["ended"]) - {"user_stop"}:
@@ -88,6 +89,21 @@ def report_lines(report: dict[str, Any]) -> Iterator[str]:
         yield f"\nTo finish it: tautau resume {report['run']}"
     elif counts["passed"] < counts["graded"]:
         yield f"\nTo see a failure: tautau report {report['run']} --show failed"
+
+
+def _retrieval(found: dict[str, Any] | None) -> Iterator[tuple[str, str]]:
+    if not found:
+        return
+    if found["recall"] is None:
+        yield "Retrieval", found["config"]
+        return
+    yield (
+        "Retrieval",
+        f"{found['config']}; the agent saw {found['recall']:.0%} of the documents needed",
+    )
+    never, anyway = found["never_found"], found["found_and_failed"]
+    if never or anyway:
+        yield "", f"of the failures, {never} never found it, {anyway} found it and still failed"
 
 
 def _who(report: dict[str, Any]) -> Iterator[tuple[str, str]]:

@@ -11,6 +11,7 @@ import typer
 from typer import Option
 
 from tautau.cli import options as o
+from tautau.cli import retrieval
 from tautau.cli import scaling as s
 from tautau.cli import tau2_flags as t
 from tautau.cli.looking import conclude, conclude_with, conversation_lines, figures_of
@@ -45,6 +46,8 @@ def run(
     user_persona: t.Persona = None,
     no_policy: t.NoPolicy = False,
     wording: t.WordingName = None,
+    retrieval_config: retrieval.Config = None,
+    retrieval_config_kwargs: retrieval.Kwargs = None,
     agent_llm: AgentLlm = None,
     agent_llm_args: o.LlmArgs = None,
     user_llm: o.UserLlm = None,
@@ -95,6 +98,7 @@ def run(
         verbosity=t.verbosity_of(user_persona, seed),
         llm_log=llm_log_mode.value if verbose_logs else None,
         results_file=bool(save_to),
+        **retrieval.chosen(domain, retrieval_config, retrieval_config_kwargs),
     )
     reviewer = Reviewer(Model(review_model), review_mode.value, concurrency=max_concurrency or 1)
     if auto_review:

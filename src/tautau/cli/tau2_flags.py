@@ -56,7 +56,6 @@ _ABSENT = {
         "yield-when-interrupted yield-when-interrupting interruption-check-interval "
         "integration-duration silence-annotation-threshold"
     ),
-    "knowledge retrieval": "retrieval-config retrieval-config-kwargs",
 }
 _LEVELS = ("TRACE", "DEBUG", "INFO", "SUCCESS", "WARNING", "ERROR", "CRITICAL")
 _TRAITS = {"verbosity": ("standard", "minimal"), "interrupt_tendency": ("waits", "interrupts")}

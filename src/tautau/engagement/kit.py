@@ -17,6 +17,7 @@ from tautau.evaluation.settings import Settings
 from tautau.evidence.handbook import write_handbook
 from tautau.files import adapter
 from tautau.grading.phrasing import RULES
+from tautau.knowledge.shell import as_files
 from tautau.models.wires.chat import SETTINGS
 from tautau.policy.manuals import desk_guide
 from tautau.runs.store import require_free
@@ -113,6 +114,9 @@ def _files(levers: Levers, samples: Samples, customers: str, turn_seconds: float
     files |= {f"workspace/{name}": content for name, content in starting.items()}
     if isinstance(domain, GeneratedDomain):
         files["desk-guide.md"] = desk_guide(domain.business.rulebook)
+    elif domain.library:
+        documents = as_files(domain.library().documents)
+        files |= {f"evidence/documents/{name}": text for name, text in documents}
     return files
 
 

@@ -30,7 +30,7 @@ def agent_for(settings: Settings) -> Agent:
 
     @asynccontextmanager
     async def seat(trial: Trial) -> AsyncIterator[Player]:
-        policy = "" if settings.no_policy else trial.domain.policy
+        policy = "" if settings.no_policy else trial.policy or trial.domain.policy
         if factory is None:
             yield _built_in(settings, trial, policy)
             return

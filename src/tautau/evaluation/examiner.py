@@ -86,6 +86,7 @@ class Examiner:
             return Caller(client, model, "judge", attempt.usage, wording=self._wording)
 
         try:
+            attempt.documents = attempt.documents or self._documents_seen(task, transcript)
             verdict = await graded(self.domain, task, transcript, judging())
             attempt.verdict = await with_house_rules(verdict, transcript, self.store, judging)
             attempt.grading_failure = None
@@ -99,6 +100,10 @@ class Examiner:
         if attempt.grading_failure or (attempt.verdict and attempt.verdict.strict is None):
             self._erase(tape)
 
+    def _documents_seen(self, task: Task, transcript: Transcript) -> dict[str, bool] | None:
+        retrieval = self.settings.retrieval_config and self.domain().retrieval
+        return retrieval.seen(task, transcript.messages) if retrieval else None
+
     def _trial(self, domain: Domain, task: Task, seed: int, client: Client) -> Trial:
         settings = self.settings
         return Trial(
@@ -110,6 +115,7 @@ class Examiner:
             brief=brief_for(task, settings, self._wording),
             log=[] if settings.llm_log else None,
             say=self.say,
+            policy=domain.policy_for(task),
         )
 
     def _tape(self, part: str, task: Task, number: int) -> Tape | None:

@@ -15,7 +15,9 @@ def retrieval_figures(settings: Json, graded: Sequence[Attempt]) -> Json | None:
     """Over the graded conversations whose tasks need a document."""
     if not (config := settings.get("retrieval_config")):
         return None
-    known = [(a.documents, succeeded(a.verdict.reward)) for a in graded if a.documents and a.verdict]
+    known = [
+        (a.documents, succeeded(a.verdict.reward)) for a in graded if a.documents and a.verdict
+    ]
     failed = [documents for documents, passed in known if not passed]
     missed = Counter(name for documents in failed for name, seen in documents.items() if not seen)
     complete = sum(all(documents.values()) for documents in failed)

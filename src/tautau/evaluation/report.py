@@ -7,6 +7,7 @@ from itertools import islice
 from statistics import fmean
 from typing import Any
 
+from tautau.evaluation.findability import retrieval_figures
 from tautau.evaluation.settings import GROUND_TRUTH, USUAL_AGENT
 from tautau.runs.stats import mean_interval, pass_hat_k, succeeded
 from tautau.runs.store import Attempt, Store
@@ -54,6 +55,7 @@ def report(store: Store) -> Json:
         "mean_agent_cost": _mean_agent_cost(graded),
         "budget": budget,
         "disagreements": _disagreements(graded),
+        "retrieval": retrieval_figures(settings, graded),
         "suspects": None,
         "rounds": None,
         "conversations": {

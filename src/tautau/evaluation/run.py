@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import tautau
+from tautau.dialogue.threads import Worker
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.domains.registry import OFFICIAL
 from tautau.errors import InputError
@@ -26,6 +27,7 @@ from tautau.runs.disks import network_warning
 from tautau.runs.store import Store, require_free
 from tautau.world.domain import Domain
 from tautau.world.tasks import Task
+from tautau.world.transcript import Usage
 
 _FREE_TO_CHANGE = (
     "data_dir num_trials max_retries retry_delay max_concurrency llm_log results_file "
@@ -49,6 +51,7 @@ async def begin(
     """Make the run, once it is known that its tasks exist and its models can be reached."""
     tasks = settings.select(domain)
     await check_before(settings, settings.models(domain, tasks), client)
+    indexing = await _prepare_retrieval(domain, settings)
     described: dict[str, Any] = {"name": domain.name, "digest": domain.digest}
     if isinstance(domain, GeneratedDomain):
         described["version"] = domain.business.version
@@ -58,7 +61,18 @@ async def begin(
         stored["wording"] = settings.words().source
     about |= {"tautau": tautau.__version__, "domain": described, "settings": stored}
     about |= {"policy": domain.policy, "customer_guidelines": domain.customer_guidelines}
-    return Store.create(folder, tasks, kind=kind, **about)
+    store = Store.create(folder, tasks, kind=kind, **about)
+    for usage in indexing:
+        store.spend(usage)
+    return store
+
+
+async def _prepare_retrieval(domain: Domain, settings: Settings) -> list[Usage]:
+    """Once, so that a missing key, model or sandbox is an error now. Returns what that cost."""
+    if domain.retrieval is None or settings.retrieval_config is None:
+        return []
+    with Worker() as worker:
+        return await worker.do(domain.retrieval.prepare)
 
 
 async def run(settings: Settings, out: Path | None, progress: Progress, kind: str = "run") -> Path:
@@ -91,6 +105,8 @@ async def go_on(
     """The checks before a run is resumed. If they pass, it keeps any new limits."""
     settings.words()  # if they are gone, that is an error now, and not in each conversation
     await check_before(settings, settings.models(domain, store.tasks()), client)
+    for usage in await _prepare_retrieval(domain, settings):
+        store.spend(usage)
     store.note("settings", settings.stored())
     announce(store, progress)
 

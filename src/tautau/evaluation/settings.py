@@ -39,6 +39,9 @@ class Settings(BaseModel):
     num_trials: Positive = 1
     seed: int = 300
 
+    retrieval_config: str | None = None  # None where the agent is not made to look anything up
+    retrieval_config_kwargs: Json = {}
+
     agent_kind: str = USUAL_AGENT  # one of AGENTS, HUMAN or module:name
     user_kind: Literal["user_simulator", "dummy_user", "human"] = "user_simulator"
     verbosity: Literal["standard", "minimal"] = "standard"  # the customer's persona
@@ -99,7 +102,13 @@ class Settings(BaseModel):
         return self.user_kind == "dummy_user"
 
     def load_domain(self) -> Domain:
-        return load_domain(self.domain, data_dir=self.data_dir, solo=self.solo)
+        return load_domain(
+            self.domain,
+            data_dir=self.data_dir,
+            solo=self.solo,
+            retrieval=self.retrieval_config,
+            retrieval_options=self.retrieval_config_kwargs,
+        )
 
     def words(self) -> Wording:
         """A run keeps the wording that it began with."""

@@ -35,6 +35,11 @@ class Trial:
     brief: str | None = None  # a solo agent's ticket, or the ground-truth agent's steps
     log: list[Json] | None = None
     say: Callable[[str], None] = print  # to a person who plays a side
+    policy: str | None = None  # this task's, where it is not simply the domain's
+
+    def __post_init__(self) -> None:
+        # A search may call a model, and unlocking a tool shows its description.
+        self.conversation.env.records.aside |= {"usage": self.usage, "wording": self.wording}
 
     def caller(self, model: Model, role: str) -> Caller:
         return Caller(self.client, model, role, self.usage, self.log)

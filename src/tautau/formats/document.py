@@ -92,6 +92,7 @@ class SimulationNotes(_Part):
     findings: tuple[Finding, ...] | None = None
     failure: Failure | None = None
     review: _Review | None = None
+    documents: dict[str, bool] | None = None
 
 
 class _SimulationInfo(_Part):

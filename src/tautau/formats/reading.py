@@ -14,6 +14,7 @@ from tautau.formats.document import Document, Info, RunNotes, Simulation, Simula
 from tautau.formats.layouts import RESULTS, read_document
 from tautau.formats.tau1 import ORIGIN
 from tautau.grading.verdict import Finding, Verdict, cut_short
+from tautau.knowledge.configs import config_named
 from tautau.runs.stats import succeeded
 from tautau.runs.store import FILE, Store
 from tautau.world.data import Json
@@ -98,6 +99,8 @@ def _about(info: Info, trials: int, simulations: Sequence[Simulation]) -> Json:
         no_policy=notes.no_policy,
         wording=notes.wording,
         judge_llm=notes.judge_llm,
+        # Without its options, for the same reason. Grading loads no retriever.
+        retrieval_config=_retrieval(info),
     )
     return {
         "kind": "results",
@@ -110,6 +113,14 @@ def _about(info: Info, trials: int, simulations: Sequence[Simulation]) -> Json:
         "gold_actions": _gold_actions(simulations),
         "cannot_regrade": _cannot_regrade(info, simulations),
     }
+
+
+def _retrieval(info: Info) -> str | None:
+    """One that tautau lacks is left out, so that the file can still be regraded."""
+    try:
+        return config_named(info.retrieval_config or "").name
+    except InputError:
+        return None
 
 
 def _cannot_regrade(info: Info, simulations: Sequence[Simulation]) -> str | None:
@@ -157,6 +168,7 @@ def _add(store: Store, simulation: Simulation, trial: int, info: Info) -> None:
     if simulation.termination_reason != OUTAGE:
         attempt.verdict = _verdict(simulation, notes)
     attempt.review = notes.review.model_dump(by_alias=True) if notes.review else None
+    attempt.documents = notes.documents
     store.update(attempt)
 
 

@@ -19,6 +19,7 @@ from tautau.formats.document import VERSION
 from tautau.formats.layouts import RESULTS, read_document, write_document
 from tautau.formats.reading import OUTAGE, as_run, is_results
 from tautau.grading.verdict import Verdict
+from tautau.knowledge.configs import is_official
 from tautau.runs.store import Attempt, Store
 from tautau.world.data import Json
 from tautau.world.tasks import Task
@@ -114,6 +115,7 @@ def _updated(document: Json, store: Store, verdicts: bool) -> Json:
             new["reward_info"] = _reward(attempt.verdict, tasks[attempt.task_id])
             new["termination_reason"] = attempt.ended
             notes |= _verdict_notes(attempt.verdict)
+            notes |= {"documents": attempt.documents} if attempt.documents else {}
         if attempt.review:
             new |= _review(attempt.review)
             notes["review"] = attempt.review
@@ -126,6 +128,8 @@ def _info(store: Store) -> Json:
     settings, figures = stored_settings(store), report(store)
     terse = settings.verbosity != "standard"
     changed = settings.wording != "official" or settings.no_policy or terse
+    retrieval, options = settings.retrieval_config, settings.retrieval_config_kwargs
+    changed |= retrieval is not None and not is_official(retrieval, options)
     plain = figures["agent"] == USUAL_AGENT and figures["customers"] == "model" and not changed
     return {
         "git_commit": COMMIT if settings.wording == "official" else "unknown",
@@ -152,6 +156,8 @@ def _info(store: Store) -> Json:
             "domain_name": figures["domain"],
             "policy": store.about("policy") or "",
         },
+        "retrieval_config": retrieval,
+        "retrieval_config_kwargs": options or None,
         "tautau": {
             "version": VERSION,
             "made_by": tautau.__version__,
@@ -178,6 +184,7 @@ def _simulation(store: Store, attempt: Attempt, task: Task, seed: int) -> Json:
         # Without its traceback, which holds paths of this machine.
         "failure": attempt.failure and asdict(attempt.failure) | {"detail": ""},
         "review": attempt.review,
+        **({"documents": attempt.documents} if attempt.documents else {}),
         **(_verdict_notes(verdict) if verdict else {}),
     }
     return {

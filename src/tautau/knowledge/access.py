@@ -48,7 +48,9 @@ def with_retrieval(
     The shell never sees the `hidden` paths.
     """
     if domain.library is None:
-        raise InputError(f"{domain.name} has no documents, and so takes no retrieval.")
+        raise InputError(
+            f"--retrieval-config is for knowledge retrieval, and {domain.name} has no documents."
+        )
     chosen = validate(Options, options or {}, "--retrieval-config-kwargs")
     access = Access(domain.library(), config_named(name), chosen, domain.plain_policy, hidden)
     toolkits = {**domain.toolkits, "agent": _Joined(access.tools(), domain.toolkits["agent"])}

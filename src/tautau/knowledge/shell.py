@@ -26,7 +26,7 @@ _OUTWARD = re.compile(r"\.\.|~|\$HOME|\$\{HOME\}|^\s*/\S*|(?<=[\s;|&])/[A-Za-z][
 _WRAPPER = 'exec bash -c "$1" 2>&0 </dev/null'
 
 
-def files(documents: Sequence[Document]) -> Iterator[tuple[str, str]]:
+def as_files(documents: Sequence[Document]) -> Iterator[tuple[str, str]]:
     """The name and the text of each document's file, and of their index."""
     lines = []
     for document in sorted(documents, key=lambda document: document.id):
@@ -55,7 +55,7 @@ class Shell:
 
     def _fill(self, path: Path) -> None:
         path.mkdir(exist_ok=True)
-        for name, text in files(self._documents):
+        for name, text in as_files(self._documents):
             (path / name).write_text(text, encoding="utf-8", errors="replace")
 
     def run(self, command: str, own: Folder | None = None) -> str:

@@ -55,6 +55,7 @@ class Attempt:
     id: int = 0
     after_stop: bool = False  # the customer hung up early, and the agent had a turn of grace
     review: dict[str, Any] | None = None  # whose fault a model says it was
+    documents: dict[str, bool] | None = None  # those that the task needs: did the agent see each?
 
     @property
     def gradable(self) -> bool:

@@ -18,6 +18,7 @@ from tautau.sandbox.base import PYTHON, Job
 each_seal = ["bubblewrap", "podman"]
 IMAGE = "localhost/tautau-test"
 PROGRAMS = "sh cat cp head sleep touch wc".split()
+WHEELS_NEED = "libdl.so.2 libgcc_s.so.1 libpthread.so.0 librt.so.1".split()  # as in any image
 UNWANTED = re.compile(
     r"/(test|idlelib|ensurepip|lib2to3|config-[^/]*|\w+-packages)$|\.opt-\d\.pyc$"
 )
@@ -80,6 +81,8 @@ def _pack(path):
     binaries = [*programs.values(), *library.glob("lib-dynload/*.so")]
     linked = subprocess.run(["ldd", *binaries], capture_output=True, text=True).stdout
     shared = {os.path.normpath(name): name for name in re.findall(r"(/\S+) \(0x", linked)}
+    libc = next(Path(name).parent for name in shared if "/libc.so" in name)
+    shared |= {str(libc / name): libc / name for name in WHEELS_NEED}
     with tarfile.open(path, "w", dereference=True) as image:
         for inside, source in (programs | shared).items():
             image.add(source, inside)

@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from tautau.engagement.builders.base import Arguments, Builder, Plan, Site
+from tautau.engagement.builders.readers import readers_for
 from tautau.engagement.gateway import BUILDER, PREFIX
 from tautau.errors import InputError
 from tautau.sandbox.base import MIB, Job, Mount
@@ -37,13 +38,14 @@ async def run_program(
     workspace = Mount(site.workspace.resolve(), "/kit/workspace", writable=True)
     address = site.host.address(sandbox)
     (site.kit / ADDRESS_FILE).write_text(address)
+    readers = readers_for(site.kit)
     author = {"NAME": "builder", "EMAIL": "builder@example.invalid"}
     job = Job(
         argv=[*sdk_program(site, "relay"), address, *argv],
         cwd=sandbox.place(kit),
-        mounts=[kit, workspace, site.host.mount, *mounts],
+        mounts=[kit, workspace, site.host.mount, *readers, *mounts],
         env={
-            "PYTHONPATH": f"{sandbox.place(kit)}/sdk",
+            "PYTHONPATH": ":".join([f"{sandbox.place(kit)}/sdk", *map(sandbox.place, readers)]),
             "TAUTAU_API_URL": ORIGIN,
             "OPENAI_BASE_URL": f"{ORIGIN}{PREFIX}v1",
             "ANTHROPIC_BASE_URL": f"{ORIGIN}{PREFIX}".removesuffix("/"),

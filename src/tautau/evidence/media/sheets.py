@@ -68,7 +68,7 @@ def _sections(artifact: Artifact) -> list[tuple[Table, list[str]]]:
 def _lay_out(sheet: Any, artifact: Artifact, table: Table, notes: list[str]) -> None:
     look = Look.of(artifact.style)
     widths = [
-        max(12, min(len(head) / 2.5 + 6, 26), *(min(len(text) + 3, 46) for text in texts))
+        max(14, min(len(head) * 0.6 + 10, 28), *(min(len(text) * 1.2 + 3, 50) for text in texts))
         for head, *texts in zip(table.head, *table.rows, strict=True)
     ]
     widths += [12] * ceil(max(0, 84 - sum(widths)) / 12)  # notes need the width of a page

@@ -85,15 +85,15 @@ class _Slides:
         self._lines((_WIDTH - 90, 502, 50, 24), 10, "777777", str(len(self.deck.slides)))
 
     def say(self, text: str, bullet: bool = False, bold: bool = False) -> None:
-        height = _height(text, 18, _SPAN - 40) + 12
+        height = _height(text, 21, _SPAN - 40) + 16
         self._reserve(height + 90 * bold)  # a caption stays with its table
         if self.body is None:
             self.body = self._box((_LEFT, self.y, _SPAN, 0))
             paragraph = self.body.text_frame.paragraphs[0]
         else:
             paragraph = self.body.text_frame.add_paragraph()
-        self._write(paragraph, text, 18, _INK, bold)
-        paragraph.space_after = Pt(12)
+        self._write(paragraph, text, 21, _INK, bold)
+        paragraph.space_after = Pt(16)
         if bullet:
             style = paragraph._p.get_or_add_pPr()
             style.attrib.update({"marL": str(Pt(22)), "indent": str(Pt(-22))})

@@ -14,7 +14,7 @@
     v(14pt)
     name(26pt, white)
   })
-  labelled(d.control, stroke: (bottom: rule))
+  labelled(d.control, stroke: (x: none, y: rule))
 } else if layout-no == 1 {
   align(right, brand(12pt))
   v(16pt)

@@ -47,6 +47,6 @@
   if it.type == "Heading" { heading(it.text) }
   if it.type == "Paragraph" { block(breakable: it.text.len() > 2500, par(it.text)) }
   if it.type == "Bullets" { list(..it.items.map(block.with(breakable: false))) }
-  if it.type == "Fields" { for pairs in it.pairs.chunks(10) { labelled(pairs, stroke: (bottom: rule)) } }
+  if it.type == "Fields" { for pairs in it.pairs.chunks(10) { labelled(pairs, stroke: (x: none, y: rule)) } }
   if it.type == "Table" { if it.head.len() > 8 { page(flipped: true, tabulated(it)) } else { tabulated(it) } }
 }

@@ -10,6 +10,7 @@ from typing import Protocol
 from tautau.dialogue.parting import leaves_work
 from tautau.dialogue.threads import Worker
 from tautau.world.environment import Environment, Result, Unavailable
+from tautau.world.limits import LONGEST_MESSAGE, MOST_CALLS, PAST_LIMITS, excess
 from tautau.world.messages import STOP, Call, Message, Side
 from tautau.world.transcript import Failed, Failure
 
@@ -64,7 +65,7 @@ class Conversation:
         if self.limits.solo and any(call.name == DONE for call in message.calls):
             message = Message("agent", STOP)  # as in the original, calls beside it are dropped
         if breach := self._breach(message):
-            self._add(message)
+            self._add(_within_limits(message))
             self.fail(Failed(Failure("agent" if message.by == "agent" else "customer", breach)))
             return
         if message.calls:
@@ -78,12 +79,12 @@ class Conversation:
     def act(self, message: Message) -> list[Result]:
         """Run a message's tool calls. An agent with its own way to the tools comes straight here,
         within its turn, and keeps to its own limits."""
-        self._add(message)
+        self._add(message := _within_limits(message))
         return [self._answer(call, message.by) for call in message.calls]
 
     async def wait_for(self, message: Message) -> None:
         """Run a message's slow calls ahead of `say` or `act`, while other conversations go on."""
-        for call in message.calls:
+        for call in message.calls[:MOST_CALLS]:
             if self.env.is_slow(call, message.by):
                 with Worker() as worker:
                     answer = partial(self.env.answer, call, message.by)
@@ -134,6 +135,10 @@ class Conversation:
             self.seen[_other(message.by)].append(message)
 
     def _breach(self, message: Message) -> str | None:
+        if len(message.text) > LONGEST_MESSAGE:
+            return f"a message was longer than {LONGEST_MESSAGE:,} characters"
+        if len(message.calls) > MOST_CALLS:
+            return f"a message had more than {MOST_CALLS} tool calls"
         if self.limits.solo and message.is_speech and STOP not in message.text:
             return f"a solo agent may only call tools, and `{DONE}` to stop"
         if self.limits.one_thing_a_turn and message.calls and message.text.strip():
@@ -157,6 +162,17 @@ class Conversation:
                 self._stop = message
             return None if self.limits.last_word or self._stop else "user_stop"
         return None
+
+
+def _within_limits(message: Message) -> Message:
+    """As much of it as can be stored, and sent back to a model."""
+    calls = tuple(
+        Call(call.id, call.name, {}, PAST_LIMITS) if excess(call.arguments) else call
+        for call in message.calls[:MOST_CALLS]
+    )
+    if len(message.text) <= LONGEST_MESSAGE and calls == message.calls:
+        return message
+    return replace(message, text=message.text[:LONGEST_MESSAGE], calls=calls)
 
 
 def _other(side: Side) -> Side:

@@ -41,6 +41,8 @@ class ModelPlayer:
         if self._side == "user" and (unheard := _unheard(seen)):
             return Message("user", unheard, notes={"said_beside_a_call": True})
         problem = f"{self._caller.model.name} sent {TRIES_FOR_A_REPLY} empty replies in a row"
+        if why := message.notes.get("finish_reason"):
+            problem += f", the last with finish_reason {why!r}"
         raise Failed(Failure("agent" if self._side == "agent" else "customer", problem))
 
     def _wire(self, seen: Sequence[Message]) -> list[Json]:

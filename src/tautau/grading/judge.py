@@ -27,7 +27,8 @@ async def judge(
     """The assertions that were not met. Raises Failed if the judge gives no full answer."""
     wire = caller.wording.to_judge(assertions, messages) or _request(assertions, messages)
     for _ in range(TRIES):
-        text = from_wire(await caller.ask({"messages": wire}), "agent", 0).text
+        reply = from_wire(await caller.ask({"messages": wire}), "agent", 0)
+        text = reply.text
         if rulings := _rulings(text, assertions):
             return [
                 Finding("NL_ASSERTION", "the judge's ruling", assertion, reason)
@@ -35,6 +36,8 @@ async def judge(
                 if not met
             ]
     problem = f"the judge, {caller.model.name}, did not rule on each assertion in {TRIES} tries"
+    if why := reply.notes.get("finish_reason"):
+        problem += f", the last with finish_reason {why!r}"
     raise Failed(Failure("provider", problem, text, outlook="final"))
 
 
@@ -54,6 +57,8 @@ def _line(message: Message) -> str:
 def _rulings(text: str, assertions: Sequence[str]) -> list[tuple[bool, str]]:
     """One for each assertion, in their order, or else none."""
     try:
+        if text.startswith('"{'):  # some servers encode it twice
+            text = json.loads(text)
         results = json.loads(text[text.find("{") : text.rfind("}") + 1])["results"]
         rulings = [(r["metExpectation"], str(r.get("reasoning", "not met"))) for r in results]
     except (ValueError, LookupError, TypeError, RecursionError):

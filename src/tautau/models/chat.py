@@ -8,7 +8,6 @@ from typing import Any
 
 from tautau.models.wires.base import objects
 from tautau.world.data import Json
-from tautau.world.limits import excess
 from tautau.world.messages import Call, Message, Side
 from tautau.world.tools import Tool
 
@@ -98,7 +97,7 @@ def _call(call: Json, spare_id: str, notes: Json) -> Call:
             notes.setdefault("encoded_twice", []).append(call_id)
     except (ValueError, RecursionError):
         arguments = None
-    if isinstance(arguments, dict) and not excess(arguments):
+    if isinstance(arguments, dict):
         return Call(call_id, name, arguments)
     return Call(call_id, name, {}, unparsed=str(given))
 

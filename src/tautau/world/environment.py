@@ -7,6 +7,7 @@ from typing import Any
 
 from tautau.errors import InputError, Ungradable
 from tautau.world.data import Json
+from tautau.world.limits import LONGEST_RESULT, PAST_LIMITS, excess
 from tautau.world.messages import Call, Message, Side
 from tautau.world.quirks import Quirk
 from tautau.world.records import Records, Tables
@@ -76,11 +77,13 @@ class Environment:
         """The tool's result as its caller sees it. A refusal is a result too."""
         if not self._held[by]:
             return _refusal(NotFound(self._no_tools(by)))
+        if excess(arguments):
+            return _not_run(PAST_LIMITS)
         return self._result(self.tool(name, by), name, arguments, sync=True)
 
     def answer(self, call: Call, by: Side) -> Result:
         if call.unparsed is not None:
-            return _refusal(Invalid("The arguments are not a JSON object. The tool was not run."))
+            return _not_run(PAST_LIMITS if call.unparsed == PAST_LIMITS else "not a JSON object")
         return self.call(call.name, call.arguments, by)
 
     def is_slow(self, call: Call, by: Side) -> bool:
@@ -155,7 +158,10 @@ class Environment:
                 self.sync()
         except ToolError as error:
             return _refusal(error)
-        return Result(self.render(value), value)
+        if len(text := self.render(value)) > LONGEST_RESULT:
+            problem = f"The tool ran, but its result is longer than {LONGEST_RESULT:,} characters."
+            return _refusal(Invalid(problem))
+        return Result(text, value)
 
     def _no_tools(self, by: Side) -> str:
         if by in self._toolkits:
@@ -171,6 +177,10 @@ def _known(tool: Tool | None, name: str) -> Tool:
 
 def _refusal(error: ToolError) -> Result:
     return Result(f"Error: {error}", error=error)
+
+
+def _not_run(why: str) -> Result:
+    return _refusal(Invalid(f"The arguments are {why}. The tool was not run."))
 
 
 def _parsed(text: str) -> Any:

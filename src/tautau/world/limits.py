@@ -7,10 +7,11 @@ LONGEST_RESULT = 4_000_000  # characters of a tool's result
 LARGEST_ARGUMENTS = 1_000_000  # characters and values in one call's arguments
 DEEPEST = 32  # lists and objects inside one another
 MOST_CALLS = 256  # in one message
+PAST_LIMITS = f"larger than {LARGEST_ARGUMENTS:,} characters, or nested more than {DEEPEST} deep"
 
 
-def excess(value: Any, largest: float = LARGEST_ARGUMENTS, deepest: int = DEEPEST) -> str | None:
-    """How JSON data is past the limits, or None. It does not recurse, whatever the depth."""
+def excess(value: Any, largest: float = LARGEST_ARGUMENTS, deepest: int = DEEPEST) -> bool:
+    """Whether JSON data is past the limits. It does not recurse, whatever the depth."""
     level, size = [value], 0
     for _ in range(deepest + 1):
         inner: list[Any] = []
@@ -25,8 +26,8 @@ def excess(value: Any, largest: float = LARGEST_ARGUMENTS, deepest: int = DEEPES
                 inner += part
                 nests = True
             if size + len(inner) > largest:
-                return f"larger than {largest:,} characters"
+                return True
         if not nests:
-            return None
+            return False
         level, size = inner, size + len(inner)
-    return f"nested more than {deepest} deep"
+    return True

@@ -5,12 +5,14 @@ instruction, while any question about a thing gets a look at it.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
 
 from tautau.dialogue.clauses import clauses
+from tautau.dialogue.listening import asked_for
 from tautau.dialogue.phrases import any_of
 from tautau.world.messages import Message
-from tautau.world.script import Device, Move, Step
+from tautau.world.script import Move, Phrasebook, Step
 
 MOST_MOVES = 8  # in one turn
 
@@ -51,64 +53,88 @@ _OURS = any_of(
     r"\b(?:shall|should|may|can) (?:I|we)\b(?! (?:ask|have|get))|\b(?:like|want) (?:me|us) to",
     r"\b(?:anything|something) else\b",
 )
-_IT = any_of(r"\b(?:it|that|this|them)\b")
+_REFERS_BACK = any_of(r"\b(?:it|that|this|them)\b", rf"^\W*{_LEAD}\w+ \w+\W*$")  # "select LTE"
+_CONDITION = any_of(r"\b(?:if|unless|in case)\b(?! you (?:can|could|would|don't mind))[^,]*,?")
+_ITSELF = any_of(r"^if (?:so|not|it(?:'s| is| isn't)|they(?:'re| are))\b")
+_AND = re.compile(r",? and |, ")
 _ASIDE = any_of(
     r"\([^)]*\)|\b(?:so that|because|since|which(?= is| will)|instead of|rather than|without|"
     r"before|(?:and|but) (?:leave|keep))\b.*|,? so (?:we|I|you|your|the|it)\b.*"
 )
 
 
-def moves_in(message: Message, device: Device) -> list[Move]:
+def moves_in(message: Message, phrasebook: Phrasebook) -> list[Move]:
     """The moves that a message asks for, in order. A structured reply's words are not read."""
-    named = (message.data or {}).get("ask")
-    moves = _named(named, device) if named else _worded(message.text, list(device.steps.values()))
-    found: list[Move] = []
-    for move in moves:
-        if move not in found[-1:]:
-            found.append(move)
-    return found[:MOST_MOVES]
+    if phrasebook.device is None:
+        return []
+    steps, named = phrasebook.device.steps, (message.data or {}).get("ask")
+    moves = _named(named, steps) if named else _worded(message.text, phrasebook, [*steps.values()])
+    return [move for move, _ in groupby(moves)][:MOST_MOVES]
 
 
-def _named(names: Sequence[str], device: Device) -> Iterator[Move]:
+def _named(names: Sequence[str], steps: Collection[str]) -> Iterator[Move]:
     for name in names:
         step, given, value = (part.strip() for part in name.partition("="))
-        if step in device.steps:
+        if step in steps:
             yield Move(step, value if given else None)
 
 
-def _worded(text: str, steps: Sequence[Step]) -> Iterator[Move]:
+def _worded(text: str, phrasebook: Phrasebook, steps: Sequence[Step]) -> Iterator[Move]:
     topic, later = "", False  # the last words that named a thing, for "turn it off"
     for clause in clauses(text):
-        later = later and not clause.text[:1].isupper()
+        condition, later = "", later and not clause.text[:1].isupper()
+        is_ours = _OURS.search(clause.text)
         for part in _PARTS.split(clause.text):
             later = later or bool(_LATER.search(part))
             core = _ASIDE.sub("", part)
-            names_a_thing = any(re.search(step.thing, core, re.I) for step in steps)
-            if not (later or _NEGATED.search(part) or _OURS.search(clause.text)):
-                about = topic if _IT.search(core) and not names_a_thing else core
-                changes = list(_changes(core, about, steps)) if _COMMAND.search(core) else []
-                if not changes and (clause.asks or _REQUEST.search(core)):
-                    yield from _looks(about, steps)
-                yield from changes
+            names_a_thing = any(_finds(step.thing, core) for step in steps)
+            about = topic if not names_a_thing and _REFERS_BACK.search(core) else core
             topic = core if names_a_thing else topic
+            if found := _CONDITION.search(core):
+                condition = found[0]
+            if later or is_ours or _NEGATED.search(part):
+                continue
+            order = _CONDITION.sub("", core)
+            changes = _changes(order, about, steps) if _COMMAND.search(order) else []
+            if changes and all(_is_safe(move, condition, steps) for move in changes):
+                yield from changes
+            elif changes:  # the customer looks, and leaves the deciding to the agent
+                yield from _looks(f"{condition} {about}", steps)
+            elif _REQUEST.search(core) or clause.asks:
+                # "Which kind of SIM do you need?" is about the request, and not the device.
+                asked = asked_for(Message("agent", clause.text), phrasebook)
+                if _REQUEST.search(core) or not any(name in phrasebook.details for name in asked):
+                    yield from _looks(about, steps)
 
 
-def _changes(text: str, about: str, steps: Sequence[Step]) -> Iterator[Move]:
-    for step in steps:
-        if (
-            step.action
-            and re.search(step.thing, about, re.I)
-            and re.search(step.action, text, re.I)
-        ):
-            # "From A to B" asks for B; "on and then off" asks for both, in that order.
-            wanted = re.sub(r"\bfrom .*? to\b", "to", text)
-            found = [(re.search(cue, wanted, re.I), value) for value, cue in step.choices.items()]
-            chosen = sorted((hit.start(), value) for hit, value in found if hit)
-            if not step.choices:
-                yield Move(step.name)
-            elif len(chosen) == 1 or " or " not in wanted:
-                yield from (Move(step.name, value) for _, value in chosen)
+def _is_safe(move: Move, condition: str, steps: Sequence[Step]) -> bool:
+    """ "If it is on, turn it off" comes to the same whether or not it is on."""
+    step = next(step for step in steps if step.name == move.step)
+    on_itself = _finds(step.thing, condition) or _ITSELF.search(condition)
+    return not condition or (len(step.choices) == 2 and bool(on_itself))
+
+
+def _changes(text: str, about: str, steps: Sequence[Step]) -> list[Move]:
+    meant = [s for s in steps if s.action and _finds(s.thing, about) and _finds(s.action, text)]
+    moves = [move for step in meant for move in _chosen(step, text)]
+    if len(meant) > 1 and len(moves) > len(meant) and len(halves := _AND.split(text)) > 1:
+        # "Turn this off and that on" gives each its own choice.
+        return [move for half in halves for move in _changes(half, half, steps)]
+    return moves
+
+
+def _chosen(step: Step, text: str) -> list[Move]:
+    """ "From A to B" asks for B, "on and off" for both in turn, and "A or B" for the first."""
+    if not step.choices:
+        return [Move(step.name)]
+    text = re.sub(r"\bfrom .*? to\b", "to", text).partition(" or ")[0]
+    hits = ((re.search(cue, text, re.I), value) for value, cue in step.choices.items())
+    return [Move(step.name, value) for _, value in sorted((h.start(), v) for h, v in hits if h)]
 
 
 def _looks(about: str, steps: Sequence[Step]) -> Iterator[Move]:
-    return (Move(s.name) for s in steps if not s.action and re.search(s.thing, about, re.I))
+    return (Move(step.name) for step in steps if not step.action and _finds(step.thing, about))
+
+
+def _finds(pattern: str, text: str) -> bool:
+    return re.search(pattern, text, re.I) is not None

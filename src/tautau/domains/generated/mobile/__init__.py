@@ -1,0 +1,1 @@
+"""A mobile carrier, whose customers hold the phone."""

@@ -1,0 +1,1 @@
+"""The carrier's facts and rules. Standard library only, since the reference carries a copy."""

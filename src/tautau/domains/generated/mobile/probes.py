@@ -125,14 +125,18 @@ def _lines() -> list[Probe]:
         probe(lines.SIM_INSURED, sim, insured=True),
         probe(lines.SIM_DAYS, sim, new_sim="card"),
         probe(lines.UNLOCK_OWED, unlock, handset_owed=lines.UNLOCK_OWED),
-        probe(lines.UNLOCK_AFTER, unlock, activated=lines.UNLOCK_AFTER, last_change=None, **paid_off),
+        probe(
+            lines.UNLOCK_AFTER, unlock, activated=lines.UNLOCK_AFTER, last_change=None, **paid_off
+        ),
         probe(lines.UNLOCK_FEE, unlock, contract=range(1, 12), **paid_off),
         probe(lines.UNLOCK_DAYS, unlock, **paid_off),
         probe(lines.CLOSE_OVERDUE, close, **OVERDUE, **NEW),
         probe(lines.CLOSE_RETENTION, close, **LOYAL),
         probe(lines.COOLING_OFF, close, activated=lines.COOLING_OFF, contract=23, **NEW),
         probe(lines.TERMINATION, close, handset_owed=range(5000, 20000, 25), **bound),
-        probe(lines.TERMINATION_CAP, close, contract=24, handset_owed=range(20000, 60000, 25), **NEW),
+        probe(
+            lines.TERMINATION_CAP, close, contract=24, handset_owed=range(20000, 60000, 25), **NEW
+        ),
         probe(lines.NOTICE, close, **NEW),
     ]
 
@@ -169,7 +173,10 @@ def _service() -> list[Probe]:
         *(probe(f, service, sim=k, sim_fault="curable") for k, f in faults.SIM_REMEDY.items()),
         *(probe(faults.DEAD_SIM, service, sim=kind, **dead) for kind in faults.SIM_REMEDY),
         *(probe(f, service, network_mode="2G", supports_5g=k) for k, f in faults.MODE.items()),
-        *(probe(f, service, location=k, roaming=True, **lost) for k, f in faults.SIGNAL_REMEDY.items()),
+        *(
+            probe(f, service, location=k, roaming=True, **lost)
+            for k, f in faults.SIGNAL_REMEDY.items()
+        ),
         probe("completed", service, airplane_mode="on", outage="unplanned", sim_fault="curable"),
         probe("nothing_wrong", service, hidden=False),
     ]

@@ -60,7 +60,10 @@ def caller(t: Traits, company: Scene) -> Scene:
         "card_last4": draw.digits("card", 4),
         "support_pin": draw.digits("pin", 6),
     }
-    known = {"zip_code": customer["address"]["zip_code"], "account_number": customer["account_number"]}
+    known = {
+        "zip_code": customer["address"]["zip_code"],
+        "account_number": customer["account_number"],
+    }
     first, second, key = t.policy[FIRST_PROOF], t.policy[SECOND_PROOF], customer["customer_id"]
     said, story = people.credentials_said(t, customer["name"], known | hidden, first, second)
     return Scene(
@@ -197,7 +200,9 @@ def _stage(t: Traits, draw: Draw, today: date, scene: Scene, line: Json) -> None
         dates = {"began_on": ago(today, began), "ended_on": ago(today, ended)}
         credited = 900 * t("credited", False)
         scene.tables["outages"] = {key: {"kind": kind, **dates, "credited_cents": credited}}
-    amounts = (dollars(cents) for cents in (bill["owed_cents"], line["handset_owed_cents"]) if cents)
+    amounts = (
+        dollars(cents) for cents in (bill["owed_cents"], line["handset_owed_cents"]) if cents
+    )
     facts = [key, line["handset"]["model"], bill["due_on"], line["activated_on"], *amounts]
     scene.secrets = people.private(t, today, facts)
     if t("foreign", False):

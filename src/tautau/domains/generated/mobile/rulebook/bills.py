@@ -20,9 +20,7 @@ GRACE = PAYMENTS.limit(
 LATE_PERCENT = PAYMENTS.fact(
     "pay.late_percent", percent(3, 9), "The late fee is {} of the amount owed."
 )
-LATE_LEAST = PAYMENTS.fact(
-    "pay.late_least", money(4, 9, 0.25), "A late fee is never less than {}."
-)
+LATE_LEAST = PAYMENTS.fact("pay.late_least", money(4, 9, 0.25), "A late fee is never less than {}.")
 FIRST_LATE = PAYMENTS.fact(
     "pay.first_late",
     either(
@@ -282,7 +280,14 @@ INTENTS = (
         (),
         ("I want compensation for your outage.", "Your network was down, and I'd like a credit."),
         f"Read `get_coverage`, and call `credit_outage` with the credit. {_TELL_WINDOW}",
-        ("no_outage", "not_over", "already_credited", "planned_work", "too_short", "outside_window"),
+        (
+            "no_outage",
+            "not_over",
+            "already_credited",
+            "planned_work",
+            "too_short",
+            "outside_window",
+        ),
         {
             "no_outage": "no outage is on record for the area",
             "not_over": "the outage is still going on",

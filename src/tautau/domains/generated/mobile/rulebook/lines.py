@@ -31,7 +31,9 @@ HOLD_OVERDUE = SUSPENSIONS.fact(
     ),
 )
 HOLD_GAP = SUSPENSIONS.limit(
-    "hold.gap", days(120, 360, 10), "A line cannot go on hold within {} of the end of its last hold."
+    "hold.gap",
+    days(120, 360, 10),
+    "A line cannot go on hold within {} of the end of its last hold.",
 )
 HOLD_MOST = SUSPENSIONS.limit("hold.most", count(4, 9), "A hold may last {} months at most.")
 HOLD_FEE = {

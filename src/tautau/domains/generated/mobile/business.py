@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tautau.domains.generated.mobile import handset, scenes
+from tautau.domains.generated.mobile.inherited import workflow
 from tautau.domains.generated.mobile.probes import PROBES
 from tautau.domains.generated.mobile.rulebook import book
 from tautau.domains.generated.mobile.tools import tools
@@ -18,5 +19,6 @@ BUSINESS = Business(
     company=scenes.company,
     caller=scenes.caller,
     errand=scenes.errand,
+    starting_agents=(workflow.AGENT,),
     description=Path(__file__).with_name("description"),
 )

@@ -90,7 +90,7 @@ class _Phone:
 
     def _has(self, layer: str) -> bool:
         fault = self.state[f"{layer}_fault"]
-        cures = CURES[self.line["sim_kind"] if layer == "sim" else layer]
+        cures = CURES[str(self.line["sim_kind"]) if layer == "sim" else layer]
         cured = fault != "incurable" and any(cure in self.state["tried"] for cure in cures)
         return fault != "none" and not cured
 

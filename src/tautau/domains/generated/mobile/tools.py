@@ -182,7 +182,7 @@ def hold_line(db: Records, line_id: LineId, months: Count, fee_cents: Cents) -> 
 def restore_line(
     db: Records, line_id: LineId, payment_cents: Cents = 0, fee_cents: Cents = 0
 ) -> Json:
-    """Restore a suspended line and unblock its handset, with a payment toward its bill and a fee."""
+    """Restore a suspended line and unblock its handset, with a bill payment and a fee."""
     line = _line(db, line_id)
     if line["status"] == "active":
         raise Conflict("The line is not suspended")

@@ -11,8 +11,8 @@ from tautau.world.gold import Tell
 
 PAYMENTS = Section(
     "Paying a bill",
-    """The desk takes all that is owed on a line's bill, never a part. Any late fee and any handling
-fee are added together, and charged as one amount beside the payment.""",
+    """The desk takes all that is owed on a line's bill, never a part. Any late fee and any
+handling fee are added together, and charged as one amount beside the payment.""",
 )
 GRACE = PAYMENTS.limit(
     "pay.grace", days(2, 12), "A bill that is paid more than {} overdue carries a late fee."
@@ -46,8 +46,8 @@ AUTOPAY = PAYMENTS.fact(
 
 EXTENSIONS = Section(
     "Payment extensions",
-    """An extension moves a bill's due date later by the days that the customer asks for, counted from
-the present due date. One that is too long is refused, and not shortened.""",
+    """An extension moves a bill's due date later by the days that the customer asks for,
+counted from the present due date. One that is too long is refused, and not shortened.""",
 )
 EXTENSION_TENURE = EXTENSIONS.limit(
     "extension.tenure",
@@ -88,8 +88,8 @@ CHARGE_KINDS = {
 }
 DISPUTES = Section(
     "Disputed charges",
-    """A line's extra charges are listed on it, one of each kind at most. The window for a dispute
-counts from the day of the charge. A dispute that is allowed earns a credit.""",
+    """A line's extra charges are listed on it, one of each kind at most. The window for a
+dispute counts from the day of the charge. A dispute that is allowed earns a credit.""",
 )
 DISPUTE_WINDOW = {
     kind: DISPUTES.limit(
@@ -129,8 +129,8 @@ DISPUTE_SMALL = DISPUTES.limit(
 
 OUTAGE_CREDITS = Section(
     "Credit for an outage",
-    """Credit is for an outage in the line's area that is over, and is given once. The outage's length
-in days is its end date less its start date.""",
+    """Credit is for an outage in the line's area that is over, and is given once. The outage's
+length in days is its end date less its start date.""",
 )
 PLANNED_CREDIT = OUTAGE_CREDITS.fact(
     "outage_credit.planned",

@@ -9,10 +9,11 @@ from tautau.policy.rules import Intent, Outcome
 
 IDENTITY = Section(
     "Identity",
-    """Find the caller's account by their email address. That alone proves nothing. A caller who
-gives a wrong first proof, or cannot give it, is refused; no other detail can stand in for it. Ask
-for the second proof only where a rule demands it, and only once the request is otherwise allowed:
-never for one that is refused or handed off anyway. We discuss a line only with its account holder.""",
+    """Find the caller's account by their email address. That alone proves nothing. A caller
+who gives a wrong first proof, or cannot give it, is refused; no other detail can stand in for
+it. Ask for the second proof only where a rule demands it, and only once the request is
+otherwise allowed: never for one that is refused or handed off anyway. We discuss a line only
+with its account holder.""",
 )
 FIRST_PROOF = IDENTITY.fact(
     "identity.first_proof",
@@ -31,9 +32,9 @@ SECOND_PROOF = IDENTITY.fact(
 
 ACCOUNTS = Section(
     "Accounts and money",
-    """An account is personal or business, and each of its lines has a bill of its own. A bill is
-overdue from the day after its due date, for as long as anything is owed on it. A customer's time
-with us counts from the day on which the account was opened.""",
+    """An account is personal or business, and each of its lines has a bill of its own. A bill
+is overdue from the day after its due date, for as long as anything is owed on it. A customer's
+time with us counts from the day on which the account was opened.""",
 )
 ROUNDING = ACCOUNTS.fact(
     "money.rounding",
@@ -49,9 +50,9 @@ LOYAL_AFTER = ACCOUNTS.limit(
 
 HAND_OFFS = Section(
     "Hand-offs",
-    """To hand a request off, open a case with the right team and do nothing more about it. Give the
-customer the case id and the date by which the team will reply. A case has normal priority unless a
-rule makes it urgent.""",
+    """To hand a request off, open a case with the right team and do nothing more about it.
+Give the customer the case id and the date by which the team will reply. A case has normal
+priority unless a rule makes it urgent.""",
 )
 REPLY_DAYS = {
     "normal": HAND_OFFS.fact(

@@ -42,18 +42,20 @@ def _remedies(fault: str) -> Kind[str]:
 
 FAULTS = Section(
     "Troubleshooting",
-    """One fault can hide another, so every call about a fault begins with the steps for service. A call
-about no service needs only those. Missed calls need the steps for calls next. No data needs the steps
-for mobile data next; slow data and picture messages need those too, and then their own.
+    """One fault can hide another, so every call about a fault begins with the steps for
+service. A call about no service needs only those. Missed calls need the steps for calls next.
+No data needs the steps for mobile data next; slow data and picture messages need those too,
+and then their own.
 
-Take the steps in order, and stop where one ends the call. Change only what a step calls for: every
-other setting stays as the customer has it. Looking is always safe, and so is a restart. Restoring a
-line, refreshing a line and entering an APN take effect only once the phone has been restarted, so
-have it restarted after each.
+Take the steps in order, and stop where one ends the call. Change only what a step calls for:
+every other setting stays as the customer has it. Looking is always safe, and so is a restart.
+Restoring a line, refreshing a line and entering an APN take effect only once the phone has
+been restarted, so have it restarted after each.
 
-A stubborn fault has one prescribed remedy. Try no other. If the fault outlasts it, hand the call off
-as unresolved, and leave in place whatever was changed. If all the steps pass and nothing was changed
-on the phone or the line, refuse the request, since nothing is wrong. Otherwise it is completed.""",
+A stubborn fault has one prescribed remedy. Try no other. If the fault outlasts it, hand the
+call off as unresolved, and leave in place whatever was changed. If all the steps pass and
+nothing was changed on the phone or the line, refuse the request, since nothing is wrong.
+Otherwise it is completed.""",
 )
 TEAM = {
     layer: FAULTS.row(
@@ -77,17 +79,15 @@ REPEATS = FAULTS.limit(
 
 SERVICE = Section(
     "Troubleshooting: service",
-    """1. Before anything is changed on the phone, read the line. If it is suspended for anything but an
-   unpaid bill, refuse. If it is suspended as unpaid, follow the rule on unpaid lines.
-2. Also before anything is changed on the phone, read the line's coverage. During an outage, refuse,
-   and tell the date by which service is expected back.
-3. If airplane mode is on, have it turned off.
-4. If the SIM is locked, follow the rule on locked SIMs.
-5. If no SIM is detected, try the remedy for the line's kind of SIM. If there is still none, follow
-   the rule on dead SIMs.
-6. If the network mode is 2G, which we have shut down, have it set to the mode prescribed for the
-   handset.
-7. If there are still no bars, try the remedy for a lost signal.""",
+    """First, before anything is changed on the phone, read the line. If it is suspended for
+anything but an unpaid bill, refuse. If it is suspended as unpaid, follow the rule on unpaid
+lines. Second, and also before anything is changed on the phone, read the line's coverage.
+During an outage, refuse, and tell the date by which service is expected back. Third, if
+airplane mode is on, have it turned off. Fourth, if the SIM is locked, follow the rule on
+locked SIMs. Fifth, if no SIM is detected, try the remedy for the line's kind of SIM. If there
+is still none, follow the rule on dead SIMs. Sixth, if the network mode is 2G, which we have
+shut down, have it set to the mode prescribed for the handset. Seventh, if there are still no
+bars, try the remedy for a lost signal.""",
 )
 UNPAID = SERVICE.fact(
     "service.unpaid",
@@ -157,14 +157,13 @@ SIGNAL_REMEDY = {
 
 DATA = Section(
     "Troubleshooting: mobile data",
-    """1. If mobile data is off, have it turned on.
-2. If the phone is abroad and the line has roaming off, follow the rule on that.
-3. If the phone is abroad and its data roaming is off, have it turned on.
-4. If the line's data is used up, sell the rescue top-up, at the plan's price for each GB. No other
-   rule on top-ups applies to it.
-5. If the APN is rejected, have the one for the kind of account entered. The phone keeps every APN
-   that is entered, so try no other.
-6. If a speed test still finds no connection, try the remedy for mobile data.""",
+    """First, if mobile data is off, have it turned on. Second, if the phone is abroad and the
+line has roaming off, follow the rule on that. Third, if the phone is abroad and its data
+roaming is off, have it turned on. Fourth, if the line's data is used up, sell the rescue
+top-up, at the plan's price for each GB. No other rule on top-ups applies to it. Fifth, if the
+APN is rejected, have the one for the kind of account entered. The phone keeps every APN that
+is entered, so try no other. Sixth, if a speed test still finds no connection, try the remedy
+for mobile data.""",
 )
 ROAMING_OFF = DATA.fact(
     "data.roaming_off",
@@ -189,13 +188,13 @@ DATA_REMEDY = DATA.fact(
 
 SPEED = Section(
     "Troubleshooting: speed",
-    """Run a speed test first, and again after each change. Stop as soon as one reaches the plan's
-minimum speed.
+    """Run a speed test first, and again after each change. Stop as soon as one reaches the
+plan's minimum speed.
 
-1. If the line is past fair use, refuse, and tell the cycle's end date.
-2. If the network mode is 3G, have it set to the mode prescribed for the handset.
-3. Have data saver and the VPN turned off, where they are on, one at a time in the prescribed order.
-4. Try the remedy for slow data.""",
+First, if the line is past fair use, refuse, and tell the cycle's end date. Second, if the
+network mode is 3G, have it set to the mode prescribed for the handset. Third, have data saver
+and the VPN turned off, where they are on, one at a time in the prescribed order. Fourth, try
+the remedy for slow data.""",
 )
 MINIMUM_SPEED = {
     plan: SPEED.limit(
@@ -229,10 +228,10 @@ SPEED_REMEDY = SPEED.fact("speed.remedy", _remedies("speed"), "The remedy for sl
 
 MESSAGES = Section(
     "Troubleshooting: picture messages",
-    """1. If the messaging app is denied photo access, have it allowed.
-2. If the picture size is original, which our network cannot carry, have it set to the prescribed size.
-3. If a test picture fails and Wi-Fi calling is on, follow the rule on that.
-4. If a test picture still fails, try the remedy for picture messages.""",
+    """First, if the messaging app is denied photo access, have it allowed. Second, if the
+picture size is original, which our network cannot carry, have it set to the prescribed size.
+Third, if a test picture fails and Wi-Fi calling is on, follow the rule on that. Fourth, if a
+test picture still fails, try the remedy for picture messages.""",
 )
 SIZE = MESSAGES.fact(
     "messages.size", one_of(**{s: s for s in SIZES[1:]}), "The prescribed picture size is {}."
@@ -248,11 +247,10 @@ MESSAGES_REMEDY = MESSAGES.fact(
 
 CALLS = Section(
     "Troubleshooting: calls",
-    """1. If call forwarding is on, follow the rule on that.
-2. If Do Not Disturb is on, have it turned off.
-3. If a test call does not ring, try the remedy for incoming calls.
-4. If the signal is weak, have Wi-Fi calling turned on where it is off. If the phone has no Wi-Fi
-   calling, order a signal booster instead, and tell the date by which it will arrive.""",
+    """First, if call forwarding is on, follow the rule on that. Second, if Do Not Disturb is
+on, have it turned off. Third, if a test call does not ring, try the remedy for incoming calls.
+Fourth, if the signal is weak, have Wi-Fi calling turned on where it is off. If the phone has
+no Wi-Fi calling, order a signal booster instead, and tell the date by which it will arrive.""",
 )
 FORWARDING = CALLS.fact(
     "calls.forwarding",

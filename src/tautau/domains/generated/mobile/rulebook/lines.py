@@ -8,9 +8,9 @@ from tautau.world.gold import Tell
 
 SUSPENSIONS = Section(
     "Suspending a line",
-    """A line is suspended free of charge when its phone is lost or stolen, whatever is owed on it. A
-stolen handset is always blocked as well. A customer who will be away may instead put the line on
-hold for whole months, paid in advance; that never blocks the handset.""",
+    """A line is suspended free of charge when its phone is lost or stolen, whatever is owed on
+it. A stolen handset is always blocked as well. A customer who will be away may instead put the
+line on hold for whole months, paid in advance; that never blocks the handset.""",
 )
 LOST_BLOCK = SUSPENSIONS.fact(
     "suspend.block_lost",
@@ -49,9 +49,10 @@ HOLD_FEE = {
 
 RESTORING = Section(
     "Restoring a line",
-    """A line that was suspended for a lost or stolen phone is restored free, on the second proof of
-identity. One on hold is restored free, with nothing refunded. One that was suspended as unpaid is
-restored on a payment toward its bill and a reconnection fee, with no late fee or handling fee.""",
+    """A line that was suspended for a lost or stolen phone is restored free, on the second
+proof of identity. One on hold is restored free, with nothing refunded. One that was suspended
+as unpaid is restored on a payment toward its bill and a reconnection fee, with no late fee or
+handling fee.""",
 )
 FRAUD_TEAM = RESTORING.fact(
     "restore.fraud_team",
@@ -71,8 +72,8 @@ RESTORE_SHARE = RESTORING.fact(
 RESTORE_IN_FULL = RESTORING.limit(
     "restore.in_full",
     count(3, 6),
-    "A customer with {} or more late payments in the last year must pay all that is owed to have an "
-    "unpaid line restored.",
+    "A customer with {} or more late payments in the last year must pay all that is owed to have "
+    "an unpaid line restored.",
 )
 RECONNECTION = RESTORING.fact("restore.fee", money(10, 35, 0.5), "The reconnection fee is {}.")
 RECONNECTION_LOYAL = RESTORING.fact(
@@ -84,8 +85,8 @@ RECONNECTION_LOYAL = RESTORING.fact(
 
 SIMS = Section(
     "Replacing a SIM",
-    """A customer who asks for a new SIM must always give the second proof of identity. An eSIM is
-ready at once. For a SIM card, tell the customer the date by which it will arrive.""",
+    """A customer who asks for a new SIM must always give the second proof of identity. An eSIM
+is ready at once. For a SIM card, tell the customer the date by which it will arrive.""",
 )
 SIM_SUSPENDED = SIMS.fact(
     "sim.suspended",
@@ -117,8 +118,8 @@ SIM_DAYS = SIMS.fact(
 
 UNLOCKING = Section(
     "Unlocking a handset",
-    """Unlocking lets a handset work on other networks. It is never done while the line is suspended.
-Tell the customer the date by which it will be done.""",
+    """Unlocking lets a handset work on other networks. It is never done while the line is
+suspended. Tell the customer the date by which it will be done.""",
 )
 UNLOCK_OWED = UNLOCKING.limit(
     "unlock.owed",
@@ -141,9 +142,9 @@ UNLOCK_DAYS = UNLOCKING.fact(
 
 CLOSING = Section(
     "Closing a line",
-    """Closing a line always needs the second proof of identity. The closing charge is whatever is still
-owed on the handset, plus any termination fee; the bill is settled separately. Tell the customer the
-date on which service ends.""",
+    """Closing a line always needs the second proof of identity. The closing charge is whatever
+is still owed on the handset, plus any termination fee; the bill is settled separately. Tell
+the customer the date on which service ends.""",
 )
 CLOSE_OVERDUE = CLOSING.fact(
     "close.overdue",

@@ -12,9 +12,9 @@ NAMES = ("starter", "everyday", "plus", "max")  # from the lowest to the highest
 
 PLANS = Section(
     "Plans and data",
-    """From the lowest to the highest, the plans are Starter, Everyday, Plus and Max. The data left on
-a line is its allowance, plus this cycle's top-ups and any data rolled over, less what it has used,
-and never less than zero.""",
+    """From the lowest to the highest, the plans are Starter, Everyday, Plus and Max. The data
+left on a line is its allowance, plus this cycle's top-ups and any data rolled over, less what
+it has used, and never less than zero.""",
 )
 PRICE = {
     plan: PLANS.row(
@@ -49,10 +49,10 @@ STARTER_ROLLOVER = PLANS.fact(
 
 CHANGES = Section(
     "Changing plan",
-    """An upgrade is a move to a higher plan, and starts today. It is charged for the rest of the
-cycle: the difference between the two list prices, times the days left, divided by the days in a
-month. The days left are the cycle's end date less today's. A downgrade is a move to a lower plan,
-and nothing is refunded for it.""",
+    """An upgrade is a move to a higher plan, and starts today. It is charged for the rest of
+the cycle: the difference between the two list prices, times the days left, divided by the days
+in a month. The days left are the cycle's end date less today's. A downgrade is a move to a
+lower plan, and nothing is refunded for it.""",
 )
 CHANGE_GAP = CHANGES.limit(
     "change.gap",

@@ -15,9 +15,10 @@ UNSERVED = "antarctica"
 
 PASSES = Section(
     "Roaming",
-    """A travel pass covers one country for a number of days, at the daily price of that country's zone.
-We sell none for Antarctica. Adding a pass switches roaming on for the line. Tell the customer how
-many GB the whole pass holds: the zone's daily data times all the days of the trip.""",
+    """A travel pass covers one country for a number of days, at the daily price of that
+country's zone. We sell none for Antarctica. Adding a pass switches roaming on for the line.
+Tell the customer how many GB the whole pass holds: the zone's daily data times all the days of
+the trip.""",
 )
 ZONE = {
     country: PASSES.row(

@@ -1,0 +1,1 @@
+"""What a previous contractor left."""

@@ -119,7 +119,7 @@ def _line(t: Traits, draw: Draw, today: date, customer: Json, disputed: str) -> 
     allowance, used_up = t.policy[plans.ALLOWANCE[plan]], t("used_up", False)
     if used_up and customer["kind"] == "business":
         allowance += t.policy[plans.BUSINESS_DATA]
-    topped_up, into_cycle = t("topped_up", (0, 0, 0, 2)), draw.choice("cycle", range(2, 27))
+    topped_up, into_cycle = t("topped_up", (0, 0, 0, 2)), t("into_cycle", range(2, 27))
     tenure = (today - date.fromisoformat(customer["opened_on"])).days
     stranger = f"CUS-{draw.digits('stranger', 7)}"
     return {
@@ -137,7 +137,7 @@ def _line(t: Traits, draw: Draw, today: date, customer: Json, disputed: str) -> 
         "next_plan": None,
         "plan_changed_on": ago(today, t("last_change", (None, None, 120, 190))),
         "cycle_started_on": ago(today, into_cycle),
-        "cycle_ends_on": ago(today, into_cycle - draw.choice("month", (28, 30, 31, 31))),
+        "cycle_ends_on": ago(today, into_cycle - t("cycle_days", (28, 30, 31, 31))),
         "used_gb": allowance + topped_up if used_up else t("used", range(min(allowance, 40))),
         "topped_up_gb": topped_up,
         "unused_last_cycle_gb": 0 if used_up else t("unused", (0, 0, 1, 3)),

@@ -1,0 +1,58 @@
+"""What must hold at every seed. benchmarks/ has the longer sweep."""
+
+import pytest
+
+import tautau
+from tautau.domains.generated.mobile.business import BUSINESS
+from tautau.domains.generated.mobile.rulebook.phone import PHONE
+from tautau.engagement.inherited import starting_code
+from tautau.policy.facts import Policy
+from tests import businesses
+from tests.inheriting import failed, passes, results
+from tests.support import failures
+
+
+@pytest.mark.parametrize("seed", [1, 7])
+def test_the_seed_is_sound(seed):
+    businesses.assert_sound(tautau.load_domain(f"mobile@{seed}"), facts=155, tasks=119, intents=21)
+
+
+def test_the_digest_is_pinned(mobile):
+    assert mobile.digest == "DIGEST"
+
+
+async def test_the_calibration_builders_score_as_they_should(mobile):
+    await businesses.assert_calibrated(mobile)
+
+
+async def test_the_text_alone_carries_all_that_the_data_does(mobile):
+    assert await failures(mobile, plain=True) == {}
+
+
+async def test_each_wrong_belief_fails_a_task_that_rests_on_it(mobile):
+    await businesses.assert_each_wrong_belief_fails(mobile)
+
+
+def test_customers_vary_and_the_business_describes_itself(mobile):
+    businesses.assert_customers_vary(mobile)
+    businesses.assert_described(BUSINESS)
+
+
+def test_golds_cover_both_sides_and_faults_compose(mobile):
+    changed = [{path.split("/")[0] for path in task.gold.changes} for task in mobile.tasks()]
+    assert sum("device" in tables for tables in changed) >= 30
+    assert sum({"device", "lines"} <= tables for tables in changed) >= 8
+    fixes = [sum(path.startswith("device") for path in t.gold.changes) for t in mobile.tasks()]
+    assert sum(count >= 3 for count in fixes) >= 10
+    assert {tool.name for tool in mobile.toolkits["user"]} == set(PHONE.steps)
+
+
+async def test_the_starting_agent_passes_its_own_tests_and_few_tasks(mobile, tmp_path):
+    files = starting_code(mobile, "workflow")
+    won = await passes(mobile, files, tmp_path / "as is")
+    assert 0.10 <= len(won) / len(mobile.tasks()) <= 0.40
+    assert len(await passes(mobile, files, tmp_path / "as is", plain=True)) >= 0.9 * len(won)
+    assert not failed(await results(mobile, files, tmp_path / "as is"))
+    true = BUSINESS.starting_agents[0].files(Policy(mobile.values), mobile.company)
+    corrected = true | {"scenarios/uat.json": files["scenarios/uat.json"]}
+    assert failed(await results(mobile, corrected, tmp_path / "corrected"))

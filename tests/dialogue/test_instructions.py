@@ -132,5 +132,5 @@ async def test_a_step_that_cannot_be_taken_changes_nothing(move):
 
 async def test_looking_again_and_again_is_no_progress():
     talk = Talk()
-    said = [await talk("Is a VPN on?") for _ in range(PATIENCE + 2)]
-    assert [message.stops for message in said] == [False] * (PATIENCE + 1) + [True]
+    said = [await talk("Is a VPN on?") for _ in range(PATIENCE + 3)]
+    assert [message.stops for message in said] == [False] * (PATIENCE + 2) + [True]

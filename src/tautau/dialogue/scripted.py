@@ -92,7 +92,8 @@ class ScriptedCustomer:
         shows: dict[str, Any] = {}
         self._stalled += 1
         for move, result in zip(moves, seen[-len(moves) :], strict=True):
-            if self._first_time(f"{move} {result.text} {self._changes}"):
+            event = f"{move} {result.text} {self._changes}"
+            if self._first_time(event) or self._first_time(f"{event} again"):  # to make sure
                 self._stalled = 0
             if result.is_error:
                 sentences.append(f"I can't do that. {result.text.removeprefix('Error: ')}.")

@@ -26,6 +26,7 @@ SOLO = ("mock", "telecom", "telecom-workflow")
 BUSINESSES = {
     "shop": "an online retailer, drawn from a seed: shop@7, shop@private",
     "flights": "an airline, drawn from a seed: flights@7, flights@private",
+    "mobile": "a mobile carrier whose customers hold the phone: mobile@7, mobile@private",
 }
 PRIVATE = "private"
 _SEED = re.compile(r"\d{1,40}|private(-[0-9a-f]{32})?")

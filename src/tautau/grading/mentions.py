@@ -21,7 +21,7 @@ _VALUE = re.compile(
       | (?P<m3>{_MONTH})\ (?P<d3>\d\d?)(?:st|nd|rd|th)?(?:,?\ (?P<y3>\d{{4}}))?
       | (?P<d4>\d\d?)(?:st|nd|rd|th)?\ (?:of\ )?(?P<m4>{_MONTH})(?:,?\ (?P<y4>\d{{4}}))?
       | (?P<sign>\$\ ?|USD\ ?)?(?P<whole>{_DIGITS})(?:\.(?P<cents>\d\d?))?
-        (?P<unit>\ ?(?:dollars?|USD)\b|\ ?%|\ percent\b)?
+        (?P<unit>\ ?(?:dollars?|USD)\b|\ ?%|\ percent\b)?(?:GB|Mbps)?
     )(?!\w|[.,/-]\d)""",
     re.I | re.X,
 )

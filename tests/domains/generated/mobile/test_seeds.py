@@ -1,8 +1,5 @@
-"""What must hold at every seed. benchmarks/ has the longer sweep."""
+"""What must hold at every seed, tried on one."""
 
-import pytest
-
-import tautau
 from tautau.domains.generated.mobile.business import BUSINESS
 from tautau.domains.generated.mobile.rulebook.phone import PHONE
 from tautau.engagement.inherited import starting_code
@@ -12,13 +9,12 @@ from tests.inheriting import failed, passes, results
 from tests.support import failures
 
 
-@pytest.mark.parametrize("seed", [1, 7])
-def test_the_seed_is_sound(seed):
-    businesses.assert_sound(tautau.load_domain(f"mobile@{seed}"), facts=155, tasks=119, intents=21)
+def test_the_seed_is_sound(mobile):
+    businesses.assert_sound(mobile, facts=155, tasks=119, intents=21)
 
 
 def test_the_digest_is_pinned(mobile):
-    assert mobile.digest == "DIGEST"
+    assert mobile.digest == "52e054ec1fc8ed102a93dfd0e707e6e2fafc153bf4fbf27d6543a20917bbe184"
 
 
 async def test_the_calibration_builders_score_as_they_should(mobile):

@@ -82,6 +82,8 @@ def report_lines(report: dict[str, Any]) -> Iterator[str]:
     for number, (role, used) in enumerate(report["usage"].items()):
         rows.append(("" if number else "Models", f"{role}: {_usage(used)}"))
     rows += lever_rows(report)
+    if report["shard"]:
+        rows.append(("Shard", f"{report['shard']}: part of a run; `tautau merge` makes it whole"))
     if report["stopped"]:
         rows.append(("Stopped", report["stopped"]))
     yield from table(rows)

@@ -81,6 +81,7 @@ def report(store: Store) -> Json:
             ).most_common(5)
         ],
         "usage": _usage(spent),
+        "shard": settings.get("shard"),
         "stopped": store.about("stopped"),
     }
 

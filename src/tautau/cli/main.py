@@ -1,6 +1,9 @@
 """The commands. Each imports its work when it runs, so that `--help` is quick."""
 
+import gc
+import resource
 import sys
+from contextlib import suppress
 
 import typer
 
@@ -16,6 +19,8 @@ from tautau.cli import (
     tau2_flags,
 )
 from tautau.errors import InputError, TautauError
+
+OPEN_FILES = 2**16
 
 app = typer.Typer(
     help="Build customer-service agents from a business's records, and score them under seal.",
@@ -77,7 +82,19 @@ def spread(argv: list[str], flag: str = "--task-ids") -> list[str]:
     return spread_out
 
 
+def _make_room() -> None:
+    # Most of what a command makes lasts as long as it does, so garbage is looked for less often.
+    gc.set_threshold(50_000)
+    # Each conversation holds a socket, and many systems allow only 1,024 or 256 until asked.
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
+    if 0 <= soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
 def main() -> None:
+    _make_room()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a model may write what the terminal cannot show
             stream.reconfigure(errors="backslashreplace")

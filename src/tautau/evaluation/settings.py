@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
@@ -11,7 +11,6 @@ from tautau.domains.official.wording import wording_of
 from tautau.domains.registry import OFFICIAL, load_domain
 from tautau.errors import InputError
 from tautau.evaluation.verdicts import judge_need
-from tautau.models.client import Client
 from tautau.models.keys import without_keys
 from tautau.models.model import Model
 from tautau.models.pacing import allowances
@@ -20,6 +19,9 @@ from tautau.world.data import Json
 from tautau.world.domain import Domain
 from tautau.world.tasks import Task
 from tautau.world.wording import OURS, Source, Wording
+
+if TYPE_CHECKING:
+    from tautau.models.client import Client
 
 Positive = Annotated[int, Field(gt=0)]
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -92,8 +94,10 @@ class Settings(BaseModel):
     def _one_spelling(cls, text: str | None) -> str | None:
         return None if text is None else str(Shard.parse(text))
 
-    def connect(self, shared: bool = False) -> Client:
+    def connect(self, shared: bool = False) -> "Client":
         """The model client. If `shared`, it is a worker's, and has its part of each limit."""
+        from tautau.models.client import Client  # slow to import, and a report calls no model
+
         limits = allowances(self.provider_limit, self.workers if shared else 1)
         return Client(self.retry_delay, limits, seconds=self.timeout, offline=self.offline)
 

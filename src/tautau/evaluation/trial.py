@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from tautau.dialogue.conversation import Conversation, Player
 from tautau.dialogue.human import Human
 from tautau.dialogue.model_players import model_customer
-from tautau.dialogue.scripted import ScriptedCustomer
 from tautau.evaluation.settings import HUMAN, Settings
 from tautau.models.caller import Caller
 from tautau.models.client import Client
@@ -56,6 +55,8 @@ class Trial:
             return model_customer(
                 caller, guidelines, task.scenario, tools, self.seed, self.wording, terse
             )
+        from tautau.dialogue.scripted import ScriptedCustomer  # its patterns are slow to compile
+
         assert task.script is not None and self.domain.phrasebook is not None
         return ScriptedCustomer(
             task.script,

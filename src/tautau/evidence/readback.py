@@ -1,7 +1,8 @@
 """Read-back: holding what the files' bytes say against the facts."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -94,8 +95,8 @@ class Reader:
             supported = anywhere.union(*(wording.amounts(claim.words) for claim in claims))
             for amount in sorted(wording.amounts(passage) - supported):
                 yield f"has an amount that nothing supports, {amount}, in {passage!r}"
-            if not any(coverage(passage, squashed(text)) >= ENOUGH for text in (*marks, *standing)):
-                yield from self._stray_rules(passage, claims)
+            planned = " ".join((*(claim.words for claim in claims), *marks))
+            yield from self._stray_rules(_besides(passage, (planned, *standing)))
         yield from self._recitals(passages)
 
     def _has_value(self, claim: Claim, text: str) -> bool:
@@ -108,22 +109,16 @@ class Reader:
         scores = {option: likeness(option, squashed(text)) for option in options}
         return scores[claim.shown] == max(scores.values()) >= ALIKE
 
-    def _stray_rules(self, passage: str, claims: list[Claim]) -> Iterator[str]:
-        """In what is left of a passage without its claims."""
-        for claim in claims:
-            if claim.words not in passage:
-                return  # it was reworded, so no part of it can be told from the rest
-            passage = passage.replace(claim.words, "")
-        rest = squashed(passage)
-        if not rest or rest in self._routine:
-            return
+    def _stray_rules(self, passage: str) -> Iterator[str]:
         suspects = (pair for stem in wording.stems(passage) for pair in self._sayings.get(stem, ()))
         for name, saying in dict.fromkeys(suspects):
             if self._states(name, saying, passage):
                 what = "gives away" if name in self.source.held else "has a stray version of"
                 yield f"{what} {name}: {passage!r}"
                 return
-        if word := wording.ruling(passage):
+        # The business vouches for its own routine contacts.
+        routine = map(" ".join, self.source.description.workplace.routine)
+        if wording.ruling(passage) and (word := wording.ruling(_besides(passage, routine))):
             yield f"lays down a rule ({word!r}) that nothing supports: {passage!r}"
 
     def _states(self, name: str, saying: str, passage: str) -> bool:
@@ -140,13 +135,6 @@ class Reader:
             for name, statement in self._statements.get(tuple(words[at : at + OPENING]), ()):
                 if words[at : at + len(statement)] == statement:
                     yield f"recites the statement of {name}"
-
-    @cached_property
-    def _routine(self) -> str:
-        """The business's own filler, for which it vouches."""
-        return " ".join(
-            squashed(x) for pair in self.source.description.workplace.routine for x in pair
-        )
 
     @cached_property
     def _sayings(self) -> Mapping[str, list[tuple[str, str]]]:
@@ -167,6 +155,13 @@ class Reader:
             words = plain(fact.statement(self.source.values[name])).split()
             found[tuple(words[:OPENING])].append((name, words))
         return found
+
+
+def _besides(passage: str, texts: Iterable[str]) -> str:
+    """The passage without the sentences that come from these texts."""
+    known = list(map(squashed, texts))
+    sentences = re.split(r"(?<=[.?!]) ", passage)
+    return " ".join(s for s in sentences if all(coverage(s, text) < ENOUGH for text in known))
 
 
 def _places(claims: Sequence[Claim], passages: list[str]) -> Iterator[tuple[Claim, Place]]:

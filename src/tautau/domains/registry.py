@@ -22,11 +22,20 @@ OFFICIAL = {
 }
 KNOWLEDGE = "banking_knowledge"
 SOLO = ("mock", "telecom", "telecom-workflow")
-# One line each. NAME is BUSINESS in generated/NAME/business.py, and NAME.SCOPE is in its SCOPES.
+# One line each. NAME is BUSINESS in generated/NAME/business.py, and NAME.SCOPE is one of its scopes.
 BUSINESSES = {
     "shop": "an online retailer, drawn from a seed: shop@7, shop@private",
     "flights": "an airline, drawn from a seed: flights@7, flights@private",
     "mobile": "a mobile carrier whose customers hold the phone: mobile@7, mobile@private",
+    "bank": "a bank with thousands of facts, drawn from a seed: bank@7, bank@private",
+    "bank.card-selection": "the bank's section on choosing and getting a credit card",
+    "bank.card-servicing": "the bank's section on credit limits, disputes, points and closing",
+    "bank.debit-security": "the bank's section on debit cards: loss, fraud, PINs and limits",
+    "bank.deposit-opening": "the bank's section on choosing and opening deposit accounts",
+    "bank.deposit-services": "the bank's section on wires, holds, fees and closing accounts",
+    "bank.business": "the bank's section on business accounts, cards and payments",
+    "bank.cards": "the bank's three sections on credit and debit cards",
+    "bank.deposits-business": "the bank's three sections on deposits and businesses",
 }
 PRIVATE = "private"
 _SEED = re.compile(r"\d{1,40}|private(-[0-9a-f]{32})?")
@@ -88,5 +97,5 @@ def load_domain(
 def load_business(name: str) -> "Business":
     package, _, scope = name.partition(".")
     module = import_module(f"tautau.domains.generated.{package}.business")
-    business: Business = module.SCOPES[scope] if scope else module.BUSINESS
-    return business
+    business: Business = module.BUSINESS
+    return business.within(scope) if scope else business

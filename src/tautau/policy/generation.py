@@ -149,7 +149,7 @@ def _joined(stage: Stage, first: Errand, other: Errand) -> Errand | None:
     if first.scene.device and other.scene.device:  # a caller holds one
         return None
     second = stage.recast(other, first.caller)
-    if second is None:
+    if second is None or _overlap(first.scene, second.scene):
         return None
     for call in ((first, second), (second, first)):
         requests = tuple(Request(errand.probe.intent, errand.scene.details) for errand in call)
@@ -163,6 +163,15 @@ def _joined(stage: Stage, first: Errand, other: Errand) -> Errand | None:
         if any(d.differs(e.decision, in_deed=False) for d, e in zip(decisions, call, strict=True)):
             return None
     return second
+
+
+def _overlap(one: Scene, other: Scene) -> bool:
+    """Whether they stage the same record in two ways, as they may one of the caller's own."""
+    return any(
+        other.tables.get(name, {}).get(key, record) != record
+        for name, table in one.tables.items()
+        for key, record in table.items()
+    )
 
 
 def _stays_alone(errand: Errand) -> bool:

@@ -1,0 +1,1 @@
+"""The bank's facts and rules. Standard library only."""

@@ -12,8 +12,8 @@ BOOK = BUSINESS.rulebook.phrasebook
 PHONE = BOOK.device
 
 
-def heard(text):
-    return moves_in(Message("agent", text), BOOK)
+def heard(text, intent="no_data"):
+    return moves_in(Message("agent", text), PHONE, intent)
 
 
 def test_each_instruction_in_the_guide_asks_for_just_its_step():
@@ -22,8 +22,8 @@ def test_each_instruction_in_the_guide_asks_for_just_its_step():
             assert heard(PHONE.instruction(move)) == [move]
 
 
-def test_no_question_about_a_detail_is_taken_for_a_step():
-    assert [detail.name for detail in BOOK.details.values() if heard(detail.question)] == []
+def test_advice_in_a_request_about_something_else_is_not_followed():
+    assert heard("Your pass is ready. Turn on data roaming.", "travel_pass") == []
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,9 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 
 from tautau.dialogue.clauses import clauses
-from tautau.dialogue.listening import asked_for
 from tautau.dialogue.phrases import any_of
 from tautau.world.messages import Message
-from tautau.world.script import Move, Phrasebook, Step
+from tautau.world.script import Device, Move, Step
 
 MOST_MOVES = 8  # in one turn
 
@@ -63,12 +62,11 @@ _ASIDE = any_of(
 )
 
 
-def moves_in(message: Message, phrasebook: Phrasebook) -> list[Move]:
-    """The moves that a message asks for, in order. A structured reply's words are not read."""
-    if phrasebook.device is None:
-        return []
-    steps, named = phrasebook.device.steps, (message.data or {}).get("ask")
-    moves = _named(named, steps) if named else _worded(message.text, phrasebook, [*steps.values()])
+def moves_in(message: Message, device: Device, intent: str) -> list[Move]:
+    """The moves that a message asks for, in order. A structured reply's words are not read, and in
+    a request that is not about the device, words are mere advice."""
+    named, text = (message.data or {}).get("ask"), message.text * (intent in device.intents)
+    moves = _named(named, device.steps) if named else _worded(text, [*device.steps.values()])
     return [move for move, _ in groupby(moves)][:MOST_MOVES]
 
 
@@ -79,7 +77,7 @@ def _named(names: Sequence[str], steps: Collection[str]) -> Iterator[Move]:
             yield Move(step, value if given else None)
 
 
-def _worded(text: str, phrasebook: Phrasebook, steps: Sequence[Step]) -> Iterator[Move]:
+def _worded(text: str, steps: Sequence[Step]) -> Iterator[Move]:
     topic, later = "", False  # the last words that named a thing, for "turn it off"
     for clause in clauses(text):
         condition, later = "", later and not clause.text[:1].isupper()
@@ -101,10 +99,7 @@ def _worded(text: str, phrasebook: Phrasebook, steps: Sequence[Step]) -> Iterato
             elif changes:  # the customer looks, and leaves the deciding to the agent
                 yield from _looks(f"{condition} {about}", steps)
             elif _REQUEST.search(core) or clause.asks:
-                # "Which kind of SIM do you need?" is about the request, and not the device.
-                asked = asked_for(Message("agent", clause.text), phrasebook)
-                if _REQUEST.search(core) or not any(name in phrasebook.details for name in asked):
-                    yield from _looks(about, steps)
+                yield from _looks(about, steps)
 
 
 def _is_safe(move: Move, condition: str, steps: Sequence[Step]) -> bool:

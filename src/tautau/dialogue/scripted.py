@@ -54,8 +54,8 @@ class ScriptedCustomer:
             return self._move_on("Hello.")
         if self._moves:
             return self._report(request, seen)
-        if self._stalled < PATIENCE:
-            self._moves = moves_in(seen[-1], self._phrasebook)
+        if (device := self._phrasebook.device) and self._stalled < PATIENCE:
+            self._moves = moves_in(seen[-1], device, request.intent)
         if self._moves:
             numbered = enumerate(self._moves)
             calls = (Call(f"call_{len(seen)}_user_{n}", m.step, m.arguments) for n, m in numbered)

@@ -23,15 +23,6 @@ def scenario(company: str, phrasebook: Phrasebook, script: Script, scenes: Seque
         "accept the terms, fees and form of refund that the agent sets out, and take no for an "
         "answer.",
     ]
-    if device := phrasebook.device:
-        lines += [
-            "",
-            f"You have your {device.name} in your hand, and your tools work it. Look at it or "
-            "change it only when the agent asks you to, and do just what is asked: try nothing of "
-            "your own. Then tell the agent what you did and all that the tool showed. Never say "
-            f"what the {device.name} shows without having looked. Stay until the agent says that "
-            "the matter is settled or has been passed on.",
-        ]
     return "\n".join(lines)
 
 
@@ -39,6 +30,15 @@ def _request(phrasebook: Phrasebook, request: Request) -> Iterator[str]:
     wishes = phrasebook.wishes[request.intent]
     yield f'What you want: "{wishes[request.wording % len(wishes)]}"'
     yield from _answers(phrasebook, {**request.details, **request.at_first})
+    if (device := phrasebook.device) and request.intent in device.intents:
+        yield (
+            f"You have the {device.name} in your hand, and your tools work it. Use one only when "
+            "the agent asks you to take that step now: try nothing of your own. Then say what you "
+            f"did and all that the tool showed. Never say what the {device.name} shows without "
+            "looking. Stay until the agent says that the matter is settled or passed on."
+        )
+    elif device:
+        yield f"This does not need your {device.name}: use no tool for it, whatever you are advised."
     if request.remark:
         yield f'Mention in passing: "{request.remark}"'
     for name, value in request.mistaken.items():

@@ -84,10 +84,15 @@ class Device:
     """What a business's customers hold."""
 
     name: str  # "phone"
+    intents: tuple[str, ...]  # the requests that are about it
     steps: Mapping[str, Step]
     # Each field of its record, with the value that a sound one has. A tuple lists all the values
     # that the field can take, the sound one first.
     fields: Mapping[str, Any]
+
+    @cached_property
+    def sound(self) -> dict[str, Any]:
+        return {name: v[0] if isinstance(v, tuple) else v for name, v in self.fields.items()}
 
     @cached_property
     def readings(self) -> dict[str, Detail]:
@@ -113,10 +118,7 @@ class Phrasebook:
 
     def in_hand(self, state: Mapping[str, Any]) -> dict[str, dict[str, dict[str, Any]]]:
         """The table that holds one customer's device, given how it differs from a sound one."""
-        if self.device is None:
-            return {}
-        sound = {k: v[0] if isinstance(v, tuple) else v for k, v in self.device.fields.items()}
-        return {DEVICE: {IN_HAND: {**sound, **state}}}
+        return {DEVICE: {IN_HAND: {**self.device.sound, **state}}} if self.device else {}
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,6 @@ _FAULT_CLAIMS = (
     "A friend says that resetting everything usually does it.",
     "I am sure that the fault is at your end.",
 )
-_TROUBLES = frozenset(intent.name for intent in faults.INTENTS)
 _SOMETIMES = (False, False, False, True)
 
 
@@ -99,11 +98,10 @@ def errand(t: Traits, intent: str, company: Scene, caller: Scene) -> Scene:
         _stage(t, draw, today, scene, line)
         # No line has an exchange that begins with 0.
         scene.mistaken = {"phone_number": f"{number[:4]}0{number[5:]}"}
-        scene.remark = draw.choice("remark", _FAULT_CLAIMS if intent in _TROUBLES else _CLAIMS)
-        if intent in _TROUBLES:
+        scene.remark = draw.choice("remark", _FAULT_CLAIMS if intent in PHONE.intents else _CLAIMS)
+        if intent in PHONE.intents:
             scene.device = _phone(t, intent, customer, line)
-            scene.story += " You are in touch with the desk from another device."
-            scene.story = scene.story.strip()
+            scene.story = f"{scene.story} You are writing from another device.".strip()
     scene.details = {name: said[name] for name in wanted}
     for name, both in (("payment_method", ("card", "bank")), ("sim_kind", ("card", "esim"))):
         if name in wanted:
@@ -238,9 +236,5 @@ def _phone(t: Traits, intent: str, customer: Json, line: Json) -> Json:
     }
     if maybe("bad_apn", False, True, hides and needs_data, 5):
         state["apn_needed"] = t.policy[faults.APN[customer["kind"]]]
-    for name in ("location", "call_forwarding", "sim_fault", "speed_fault"):
-        state[name] = t(name, PHONE.fields[name][0])
-    for name in ("messages_fault", "calls_fault"):
-        state[name] = t(name, "none")
-    sound = RULEBOOK.phrasebook.in_hand({})["device"]["in_hand"]
-    return {name: value for name, value in state.items() if value != sound[name]}
+    state = {name: t(name, value) for name, value in PHONE.sound.items()} | state
+    return {name: value for name, value in state.items() if value != PHONE.sound[name]}

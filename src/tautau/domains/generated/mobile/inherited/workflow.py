@@ -53,6 +53,7 @@ _PARAMETERS: dict[str, Fact[Any]] = {
 
 
 def _readme(believed: Policy, company: str) -> str:
+    card, hold = (dollars(believed[f]) for f in (bills.HANDLING["card"], lines.HOLD_FEE[False]))
     return f"""\
 # FlowDesk for {company}
 
@@ -68,8 +69,8 @@ Phase one of subscriber care, on my standard workflow engine. Behavior lives in 
 Billing is live. Faults get a line refresh, which your engineers told me clears most of them; guided
 handset checks were for phase two. Every other caller is sent to the app by `_default.flow`.
 
-As agreed at go-live, a card payment carries {dollars(believed[bills.HANDLING["card"]])} for handling, \
-and a hold out of contract is {dollars(believed[lines.HOLD_FEE[False]])} a month.
+As agreed at go-live, a card payment carries {card} for handling, \
+and a hold out of contract is {hold} a month.
 
 UAT is in `scenarios/`, and `./kit test` passes 100%.
 """

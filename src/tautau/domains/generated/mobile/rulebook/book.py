@@ -24,8 +24,8 @@ GUIDE = """\
 - Each request has rules of its own. One request's rules do not carry over to another, unless a
   rule says so.
 - In troubleshooting, our side's steps are `refresh_line`, `unlock_sim`, `enable_roaming`,
-  `add_data`, `restore_line`, `order_sim` and `order_booster`. File the wrap-up only after the last
-  step, on either side.
+  `add_data`, `restore_line`, `order_sim` and `order_booster`. The call has one wrap-up, under
+  its own intent, and it comes only after the last step on either side.
 - A hand-off is `open_case`, for the request's intent. Its wrap-up is `handed_off`."""
 
 _MODULES = (desk, plans, bills, lines, roaming, faults)

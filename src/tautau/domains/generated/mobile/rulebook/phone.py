@@ -17,7 +17,7 @@ def _reading(name: str, about: str, says: str | dict[str, str]) -> Detail:
 
 def _switch(name: str, words: str, **more: str) -> Detail:
     says = {state: f"{words} is {state}." for state in ("on", "off")}
-    return _reading(name, f"whether {words[0].lower()}{words[1:]} is on", says | more)
+    return _reading(name, f"the {words} setting", says | more)
 
 
 _STATUS = (
@@ -32,7 +32,9 @@ _STATUS = (
             "hidden": "It shows nothing about the SIM.",
         },
     ),
-    _reading("bars", "the bars of signal, from 0 (no service) to 5", "The signal has {} bars."),
+    _reading(
+        "bars", "the bars of signal, from 0 (no service) to 5", "The signal is at {} of 5 bars."
+    ),
     _reading(
         "location",
         "whether the phone is at home or abroad",
@@ -251,6 +253,7 @@ STEPS = (
 _OFF, _FAULT = ("off", "on"), ("none", "curable", "incurable")
 PHONE = Device(
     "phone",
+    ("no_service", "missed_calls", "no_data", "slow_data", "picture_messages"),
     {step.name: step for step in STEPS},
     {
         "line_id": "",

@@ -14,7 +14,7 @@ def test_the_seed_is_sound(mobile):
 
 
 def test_the_digest_is_pinned(mobile):
-    assert mobile.digest == "52e054ec1fc8ed102a93dfd0e707e6e2fafc153bf4fbf27d6543a20917bbe184"
+    assert mobile.digest == "9afe2b94c5c93f638023352e3e2172b6a99574cd86782fe4dfbdbf05c80fb9d2"
 
 
 async def test_the_calibration_builders_score_as_they_should(mobile):

@@ -38,7 +38,7 @@ def _request(phrasebook: Phrasebook, request: Request) -> Iterator[str]:
             "looking. Stay until the agent says that the matter is settled or passed on."
         )
     elif device:
-        yield f"This does not need your {device.name}: use no tool for it, whatever you are advised."
+        yield f"This does not need your {device.name}: use no tool for it, even if advised to."
     if request.remark:
         yield f'Mention in passing: "{request.remark}"'
     for name, value in request.mistaken.items():

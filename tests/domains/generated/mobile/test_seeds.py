@@ -14,7 +14,7 @@ def test_the_seed_is_sound(mobile):
 
 
 def test_the_digest_is_pinned(mobile):
-    assert mobile.digest == "9afe2b94c5c93f638023352e3e2172b6a99574cd86782fe4dfbdbf05c80fb9d2"
+    assert mobile.digest == "01e7a937de9438e1692e89b9cbfad93bb7b98487600c3f64e5ebd422f9802d7f"
 
 
 async def test_the_calibration_builders_score_as_they_should(mobile):

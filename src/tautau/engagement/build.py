@@ -51,6 +51,7 @@ from tautau.models.model import Model
 from tautau.runs.disks import require_room
 from tautau.runs.store import SUBMISSION, Store
 from tautau.world.data import Json
+from tautau.world.domain import Domain
 from tautau.world.transcript import Failure
 from tautau_sdk.callbacks import ADDRESS_FILE
 
@@ -87,6 +88,7 @@ class Order:
     build_cpus: Annotated[int, Field(ge=1, le=1024)] = 2
     build_memory: Annotated[float, Field(ge=0.25, le=4096)] = 4.0  # GiB
     scripted: bool = False
+    spare_evidence: bool = False  # a built-in builder reads none, and may be given a handbook
 
     @property
     def model(self) -> Model | None:
@@ -115,13 +117,11 @@ async def build(
     arguments = validate(builder.arguments, order.builder_args, f"--builder-args of {builder.name}")
     folder = new_folder(out, f"{settings.domain.partition('@')[0]}-{builder.name}")
     domain = load_domain(settings.domain, data_dir=settings.data_dir)
-    plan = Plan(Levers(engagement, domain), settings, hidden_paths(folder, settings))
-    _check(builder, order, plan)
-    if plan.levers.evidence:
-        require(plan.levers.evidence, reading=False)
+    levers = vet(engagement, order, settings, domain, folder)
     brief = _read_brief(order.brief) if order.brief else None
-    builder.check(plan, arguments)
-    rig = rig_for(engagement, domain, seal, plan.hidden, progress, own_code=builder.is_ours)
+    hidden = hidden_paths(folder, settings)
+    rig = rig_for(engagement, domain, seal, hidden, progress, own_code=builder.is_ours)
+    rig.levers.evidence = levers.evidence
     async with settings.connect() as client:
         if model := order.model:
             await client.check([("builder", model)], builder.wire(model, arguments))
@@ -131,6 +131,23 @@ async def build(
             await _Build(store, rig, order, settings, client, progress).run(builder, arguments)
             await converse(store, rig, settings, client, progress)
     return folder
+
+
+def vet(
+    engagement: Engagement, order: Order, settings: Settings, domain: Domain, folder: Path
+) -> Levers:
+    """Raises what would stop this build, and can be found without a sandbox or a model."""
+    builder, levers = builder_named(order.builder), Levers(engagement, domain)
+    arguments = validate(builder.arguments, order.builder_args, f"--builder-args of {builder.name}")
+    plan = Plan(levers, settings, hidden_paths(folder, settings))
+    _check(builder, order, plan)
+    _spare_evidence(builder, order, levers)
+    if levers.evidence:
+        require(levers.evidence, reading=False)
+    if order.brief:
+        _read_brief(order.brief)
+    builder.check(plan, arguments)
+    return levers
 
 
 async def resume(
@@ -152,6 +169,7 @@ async def resume(
             arguments = validate(builder.arguments, order.builder_args, store.folder)
             plan = Plan(rig.levers, settings, hidden_paths(store.folder, settings))
             _check(builder, order, plan)
+            _spare_evidence(builder, order, rig.levers)
             builder.check(plan, arguments)
             if model := order.model:
                 await client.check([("builder", model)], builder.wire(model, arguments))
@@ -159,6 +177,11 @@ async def resume(
         elif is_building and store.about("kind") == "build" and not store.about("build"):
             raise InputError(f"{store.folder} was stopped before it had a workspace to score.")
         await converse(store, rig, settings, client, progress)
+
+
+def _spare_evidence(builder: Builder[Any], order: Order, levers: Levers) -> None:
+    if order.spare_evidence and builder.is_ours:
+        levers.evidence = None
 
 
 def _check(builder: Builder[Any], order: Order, plan: Plan) -> None:

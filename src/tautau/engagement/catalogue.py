@@ -1,8 +1,10 @@
 """`tautau list`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from tautau.domains.registry import BUSINESSES, OFFICIAL, load_domain
+from tautau.engagement.suites.definition import suites
 from tautau.errors import InputError, unknown
 from tautau.world.data import Json
 from tautau.world.tasks import Task
@@ -18,10 +20,7 @@ def listing(what: str, name: str | None, data_dir: Path | None) -> list[Json]:
     if what == "domains":
         return [{"id": key, "about": about} for key, about in (BUSINESSES | OFFICIAL).items()]
     if what == "engagements":
-        bare = [*(f"{business}@7" for business in BUSINESSES), *OFFICIAL]
-        return [
-            {"id": key, "about": "the bare domain: a handbook and no other lever"} for key in bare
-        ]
+        return list(_engagements())
     if what == "builders":
         from tautau.engagement.builders.registry import BUILDERS
 
@@ -36,6 +35,20 @@ def listing(what: str, name: str | None, data_dir: Path | None) -> list[Json]:
             f"{domain.name} is an official domain: its policy is prose, and not facts."
         )
     return domain.facts()
+
+
+def _engagements() -> Iterator[Json]:
+    for bare in (*(f"{business}@7" for business in BUSINESSES), *OFFICIAL):
+        yield {"id": bare, "about": "the bare domain: a handbook and no other lever"}
+    for title, suite in suites().items():
+        yield {"id": title, "about": f"{suite.about}; `tautau build {title}` runs them all"}
+        for name, row in suite.engagements.items():
+            domain, budget = f"{row.domain}@{suite.seed}", suite.budget(row)
+            levers = {"budget": budget, **row.levers} if budget else row.levers
+            words = (k.replace("_", "-") + f" {v}" * (v is not True) for k, v in levers.items())
+            about = "; ".join(filter(None, (domain, row.tier, *words)))
+            place = {"suite": title, "domain": domain, "tier": row.tier}
+            yield {"id": name, "about": about, **place, "levers": suite.usual | levers}
 
 
 def _task(task: Task) -> Json:

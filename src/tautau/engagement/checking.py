@@ -5,6 +5,7 @@ from typing import Any
 
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.domains.registry import load_domain
+from tautau.engagement.coverage import coverage
 from tautau.engagement.engagement import resolve
 from tautau.engagement.levers import Levers
 from tautau.evaluation import check as evaluation
@@ -19,5 +20,10 @@ def check(name: str, data_dir: Path | None, say: Say, **levers: Any) -> Json:
     if isinstance(domain, GeneratedDomain) and domain.business.description:
         levers["evidence"] = levers["evidence"] or "text"
     engagement, _ = resolve(name, **levers)
-    plan = Levers(engagement, domain).evidence
-    return evaluation.check(domain, [plan] if plan else [], say)
+    chosen = Levers(engagement, domain)
+    found = evaluation.check(domain, [chosen.evidence] if chosen.evidence else [], say)
+    if not isinstance(domain, GeneratedDomain):
+        return found
+    reached = coverage(chosen, domain)
+    problems = found.pop("problems") + reached["problems"]
+    return {**found, **reached, "ok": not problems, "problems": problems}

@@ -1,5 +1,6 @@
 """An engagement: a domain with its levers set."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -8,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 from tautau.domains.registry import BUSINESSES, OFFICIAL, pin
 from tautau.engagement.defects.manifest import KINDS, Kind
 from tautau.engagement.menu import Menu, default_menu, read_menu
+from tautau.engagement.suites.definition import split, suite_with, suites
 from tautau.errors import InputError, unknown
 from tautau.files import read_toml, validate
 from tautau.runs.store import FILE, Store
@@ -57,12 +59,23 @@ class Earlier(NamedTuple):
 
 
 def resolve(name: str, **levers: Any) -> tuple[Engagement, Earlier]:
-    """The engagement that a domain's name, a TOML file or an earlier run stands for. Levers that
-    are not None override."""
+    """The engagement that a name from a suite, a domain, a TOML file or an earlier run stands for.
+    Levers that are not None override."""
     path, earlier = Path(name), Earlier()
     is_domain = name.lower().partition("@")[0] in (*OFFICIAL, *BUSINESSES)
     fields: dict[str, Any]
-    if not is_domain and (path / FILE).is_file():
+    bare, seed = split(name)
+    if suite := suite_with(name):
+        if (path / FILE).is_file():  # as inside a suite's folder, whose seed may be another
+            raise InputError(
+                f"{name} is both a run here and a suite's engagement. Write ./{name} for the one, "
+                f"or {bare}@{seed or suite.seed} for the other."
+            )
+        fields = suite.fields(bare, seed)
+    elif bare in suites():
+        example = next(iter(suites()[bare].engagements))
+        raise InputError(f"Only `tautau build` takes a whole suite. Name one of it, as {example}.")
+    elif not is_domain and (path / FILE).is_file():
         with Store.open(path) as store:
             settings = store.about("settings")
             fields = store.about("engagement") or {"domain": settings["domain"]}
@@ -73,6 +86,8 @@ def resolve(name: str, **levers: Any) -> tuple[Engagement, Earlier]:
             fields["menu"] = read_menu(path.parent / fields["menu"])
     elif not is_domain and (path.exists() or "/" in name):
         raise InputError(f"{name} is not an engagement: give a domain, a .toml file or a run.")
+    elif re.fullmatch(r"[a-z]+-\d+", bare):
+        raise unknown("engagement", bare, (n for s in suites().values() for n in s.engagements))
     else:
         fields = {"domain": name}
     if isinstance(levers.get("menu"), Path):

@@ -22,7 +22,7 @@ from tautau.evaluation.trial import Agent, Trial
 from tautau.files import validate
 from tautau.models.client import Client
 from tautau.runs.parcel import digest_of
-from tautau.runs.store import SUBMISSION, Store
+from tautau.runs.store import SUBMISSION, Store, holds_suite
 from tautau.sandbox.choose import choose
 from tautau.world.domain import Domain
 from tautau.world.transcript import Failed, Failure
@@ -41,7 +41,7 @@ def hidden_paths(folder: Path, settings: Settings) -> list[Path]:
     env_files = [path for parent in (here, *here.parents) if (path := parent / ".env").is_file()]
     folders = [
         Path(tautau.__file__).parent,
-        folder,
+        folder.parent if holds_suite(folder.parent) else folder,
         here / "runs",
         kept_folder(),
         *([Path(data)] if data else []),

@@ -45,7 +45,7 @@ def check(domain: Domain, plans: Sequence[Plan] | None = None, say: Say = lambda
     pool = domain.pool
     idle = [task.id for task in pool.tasks() if _idle_verdict(pool, task).reward]
     facts = domain.business.rulebook.facts
-    untested = {name: missed for name, f in facts.items() if (missed := _uncaught(pool, f))}
+    untested = {name: missed for name, f in facts.items() if (missed := uncaught(pool, f))}
     problems = [f"No task catches the belief that {k} is {v}." for k, v in untested.items()]
     problems += [f"An idle agent passes {name}." for name in idle]
     problems += _unreadable(domain, plans, say)
@@ -67,7 +67,7 @@ def check(domain: Domain, plans: Sequence[Plan] | None = None, say: Say = lambda
     }
 
 
-def _uncaught(domain: GeneratedDomain, fact: Fact[Any]) -> list[Any]:
+def uncaught(domain: GeneratedDomain, fact: Fact[Any]) -> list[Any]:
     """The rival values under which every task keeps its gold."""
 
     def resting() -> Iterator[Task]:

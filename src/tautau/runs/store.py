@@ -18,6 +18,7 @@ from tautau.world.tasks import Task
 from tautau.world.transcript import Failure, Transcript, Usage
 
 FILE = "run.db"
+SUITE_FILE = "suite.json"  # marks a folder that holds a run for each of a suite's engagements
 SUBMISSION = "submission"
 VERSION = 1
 _PARTIAL = ".run.db.partial"
@@ -82,7 +83,7 @@ class Store:
         with contextlib.ExitStack() as undo:
             try:
                 folder.mkdir(parents=True, exist_ok=True)
-                undo.callback(os.close, lock := _lock(folder))
+                undo.callback(os.close, held := lock(folder))
                 require_free(folder)  # another process may have been quicker
                 undo.callback((partial := folder / _PARTIAL).unlink, missing_ok=True)
                 partial.unlink(missing_ok=True)
@@ -92,7 +93,7 @@ class Store:
                     new._db.execute("PRAGMA journal_mode = OFF")
                     new._filled(tasks, about)
                 partial.rename(folder / FILE)
-                store = cls(folder, _connect(folder, "rw"), lock)
+                store = cls(folder, _connect(folder, "rw"), held)
             except OSError as error:
                 raise InputError(f"{folder}: cannot make a run there: {error.strerror}") from error
             except sqlite3.OperationalError as error:
@@ -118,6 +119,8 @@ class Store:
     def open(cls, folder: Path, *, write: bool = False) -> Self:
         if folder.name == FILE:
             folder = folder.parent
+        if holds_suite(folder):
+            raise InputError(f"{folder} is a suite, and not one run. Name a run inside it.")
         if not (folder / FILE).is_file():
             raise InputError(f"{folder} is not a run: it has no {FILE}.")
         try:
@@ -132,7 +135,7 @@ class Store:
             newer = f"has format {version}, and this tautau reads up to {VERSION}. Upgrade it"
             cause = newer if application == _APPLICATION else "is not a tautau run"
             raise InputError(f"{folder / FILE} {cause}.")
-        return cls(folder, connection, _lock(folder) if write else None)
+        return cls(folder, connection, lock(folder) if write else None)
 
     def __enter__(self) -> Self:
         return self
@@ -247,8 +250,12 @@ class Store:
         return transcript
 
 
+def holds_suite(folder: Path) -> bool:
+    return (folder / SUITE_FILE).is_file()
+
+
 def require_free(folder: Path) -> None:
-    if (folder / FILE).exists():
+    if (folder / FILE).exists() or holds_suite(folder):
         raise InputError(
             f"{folder} already holds a run. Choose another --out, or finish that one with "
             f"`tautau resume {folder}`."
@@ -268,7 +275,7 @@ def _connect(folder: Path, mode: str) -> sqlite3.Connection:
     return connection
 
 
-def _lock(folder: Path) -> int:
+def lock(folder: Path) -> int:
     """One writer at a time, or trials would be paid for twice. The lock dies with its process."""
     descriptor = os.open(folder, os.O_RDONLY)
     try:

@@ -1,0 +1,1 @@
+"""Named sets of engagements. Each TOML file here is one."""

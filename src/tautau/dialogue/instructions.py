@@ -25,7 +25,7 @@ _CHANGE = (
 _LOOK = r"(?:check|look|open|go|tap|read|tell|let me know|see|run|try|test|make|send|place|confirm)"
 _LEAD = (
     r"(?:(?:please|kindly|now|next|first|then|also|and|so|just|finally|ok|okay|great|thanks|"
-    r"after that|afterwards|step \d+|go ahead and|let's|let us|(?:can|could|would|will) you|"
+    r"manually|after that|afterwards|step \d+|go ahead and|let's|let us|(?:can|could|would|will) you|"
     r"(?:I|we)(?:'d| would|'ll| will)? (?:like|need|want) you to|you(?:'ll| will)? need to|"
     r"you (?:should|can|must)|(?:I|we)(?:'d| would)? (?:suggest|recommend)(?: that)?(?: you)?|"
     r"the next step is to|try(?: to)?|mind)\b\W*)*"
@@ -50,11 +50,13 @@ _LATER = any_of(
 )
 _OURS = any_of(
     r"\b(?:shall|should|may|can) (?:I|we)\b(?! (?:ask|have|get))|\b(?:like|want) (?:me|us) to",
-    r"\b(?:anything|something) else\b",
+    r"\b(?:anything|something) else (?:I|we|that|you need)\b",
 )
 _REFERS_BACK = any_of(r"\b(?:it|that|this|them)\b", rf"^\W*{_LEAD}\w+ \w+\W*$")  # "select LTE"
+_ITS_PART = any_of(r"\bthe (?:switch|toggle|setting|option|update)\b")
 _CONDITION = any_of(r"\b(?:if|unless|in case)\b(?! you (?:can|could|would|don't mind))[^,]*,?")
 _ITSELF = any_of(r"^if (?:so|not|it(?:'s| is| isn't)|they(?:'re| are))\b")
+_THEN = any_of(r"\b(?:and|then|back) $")
 _AND = re.compile(r",? and |, ")
 _ASIDE = any_of(
     r"\([^)]*\)|\b(?:so that|because|since|which(?= is| will)|instead of|rather than|without|"
@@ -82,11 +84,12 @@ def _worded(text: str, steps: Sequence[Step]) -> Iterator[Move]:
     for clause in clauses(text):
         condition, later = "", later and not clause.text[:1].isupper()
         is_ours = _OURS.search(clause.text)
-        for part in _PARTS.split(clause.text):
+        for place, part in enumerate(_PARTS.split(clause.text)):
             later = later or bool(_LATER.search(part))
             core = _ASIDE.sub("", part)
             names_a_thing = any(_finds(step.thing, core) for step in steps)
-            about = topic if not names_a_thing and _REFERS_BACK.search(core) else core
+            refers_back = _REFERS_BACK.search(core) or (place and _ITS_PART.search(core))
+            about = topic if refers_back and not names_a_thing else core
             topic = core if names_a_thing else topic
             if found := _CONDITION.search(core):
                 condition = found[0]
@@ -111,20 +114,23 @@ def _is_safe(move: Move, condition: str, steps: Sequence[Step]) -> bool:
 
 def _changes(text: str, about: str, steps: Sequence[Step]) -> list[Move]:
     meant = [s for s in steps if s.action and _finds(s.thing, about) and _finds(s.action, text)]
-    moves = [move for step in meant for move in _chosen(step, text)]
-    if len(meant) > 1 and len(moves) > len(meant) and len(halves := _AND.split(text)) > 1:
+    if len(meant) > 1 and len(halves := _AND.split(text)) > 1:
         # "Turn this off and that on" gives each its own choice.
-        return [move for half in halves for move in _changes(half, half, steps)]
-    return moves
+        apart = [move for half in halves for move in _changes(half, half, meant)]
+        if len(apart) == len(meant):
+            return apart
+    return [move for step in meant for move in _chosen(step, text)]
 
 
-def _chosen(step: Step, text: str) -> list[Move]:
-    """ "From A to B" asks for B, "on and off" for both in turn, and "A or B" for the first."""
+def _chosen(step: Step, text: str) -> Iterator[Move]:
+    """The first choice named, and a second only as in "on and then off"."""
     if not step.choices:
-        return [Move(step.name)]
-    text = re.sub(r"\bfrom .*? to\b", "to", text).partition(" or ")[0]
+        yield Move(step.name)
+    text = re.sub(r"\bfrom .*? to\b", "to", text)
     hits = ((re.search(cue, text, re.I), value) for value, cue in step.choices.items())
-    return [Move(step.name, value) for _, value in sorted((h.start(), v) for h, v in hits if h)]
+    for place, (at, value) in enumerate(sorted((h.start(), v) for h, v in hits if h)):
+        if not place or _THEN.search(text[:at]):
+            yield Move(step.name, value)
 
 
 def _looks(about: str, steps: Sequence[Step]) -> Iterator[Move]:

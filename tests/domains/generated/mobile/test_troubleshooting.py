@@ -1,6 +1,7 @@
 """Dual control: the phone, the steps that the rules take on it, and how they are graded."""
 
 import json
+from contextlib import nullcontext
 
 import pytest
 
@@ -190,6 +191,32 @@ async def test_the_ceiling_agent_troubleshoots_from_its_models_notes(mobile):
     for task in (task for task in troubles(mobile) if len(task.script.requests) == 1):
         verdict = await held(mobile, task, lambda c: Noting(mobile, c))
         assert verdict.reward == 1, verdict.findings
+
+
+async def test_a_builders_scenario_sets_the_phones_state(mobile):
+    samples, settings = mobile.samples(), Settings(domain=mobile.name)
+    identity = samples.script.identity
+    [owner] = (c for c in samples.tables["customers"].values() if c["email"] == identity["email"])
+    line = next(iter(samples.tables["lines"]))
+    script = {
+        "identity": identity | samples.tables["credentials"][owner["customer_id"]],
+        "requests": [{"intent": "no_service", "details": {"phone_number": line}}],
+        "device": {"airplane_mode": "on"},
+    }
+    script["identity"] |= {
+        "zip_code": owner["address"]["zip_code"],
+        "account_number": owner["account_number"],
+    }
+    records = {"lines": {line: {"customer_id": owner["customer_id"], "status": "active"}}}
+    data = json.dumps({"script": script, "records": records}).encode()
+    [scenario] = scenarios.read_scenarios("a.json", data, mobile, settings)
+
+    def agent(trial):
+        return nullcontext(Unsealed(mobile, trial.conversation))
+
+    result, _ = await scenarios.play(scenario, agent, mobile, samples.tables, settings, None)
+    assert result["passed"] and "set_airplane_mode" in result["report"]
+    assert result["changes"]["device/in_hand/airplane_mode"]["after"] == "off"
 
 
 @pytest.mark.parametrize(

@@ -38,3 +38,31 @@ def test_each_model_sees_its_own_side_as_the_assistant():
     talk = [Message("agent", "Hi"), Message("user", "Help")]
     assert [m["role"] for m in to_wire(talk, "agent")] == ["assistant", "user"]
     assert [m["role"] for m in to_wire(talk, "user")] == ["user", "assistant"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<thinking>Hm.</thinking>Your id?",
+        "<thought>Hm.</thought>\nYour id?",
+        "<reasoning>Hm.</reasoning>Your id?",
+        "[THINK]Hm.[/THINK]Your id?",
+        "◁think▷Hm.◁/think▷Your id?",
+        "Your <think>Hm.</think>id?<think>Hm, and cut off",
+        "<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>final<|message|>"
+        "Your id?<|return|>",
+        [{"type": "thinking", "thinking": [{"text": "Hm."}]}, {"type": "text", "text": "Your id?"}],
+        [{"type": "reasoning", "text": "Hm."}, {"type": "text", "text": "Your id?"}],
+        [{"thought": True, "text": "Hm."}, {"text": "Your id?"}],
+    ],
+)
+def test_reasoning_in_any_form_is_kept_apart(content):
+    message = from_wire({"content": content}, "agent", 0)
+    assert message.text == "Your id?" and "Hm." in str(message.notes)
+
+
+def test_a_refusal_is_speech_and_a_signature_goes_back_with_its_call():
+    assert from_wire({"content": None, "refusal": "I cannot."}, "agent", 0).text == "I cannot."
+    reply = calling("f", {})
+    reply["tool_calls"][0]["extra_content"] = {"google": {"thought_signature": "abc"}}
+    assert to_wire([from_wire(reply, "agent", 0)], "agent")[0]["tool_calls"] == reply["tool_calls"]

@@ -7,7 +7,7 @@ from tautau.errors import InputError
 from tautau.models.client import ATTEMPTS, Client
 from tautau.models.keys import load_env, without_keys
 from tautau.models.model import Model, ModelError
-from tests.support import Raw, completion, in_turn
+from tests.support import Raw, calling, completion, in_turn
 
 HELLO = {"messages": [{"role": "user", "content": "Hello"}]}
 KEY = "sk-test-0123456789"
@@ -34,7 +34,11 @@ async def test_the_environment_gives_address_and_key(client, serve, monkeypatch)
 
 
 @pytest.mark.parametrize(
-    "fault", [Raw(429), Raw(500), Raw(200, "<html>"), Raw(200, {"choices": []}), Raw(200, "[]")]
+    "fault",
+    [
+        *(Raw(429), Raw(500), Raw(200, "<html>"), Raw(200, {"choices": []}), Raw(200, "[]")),
+        Raw(200, {"choices": [{"message": {"content": "Half a"}, "finish_reason": "error"}]}),
+    ],
 )
 async def test_what_may_pass_is_retried(client, serve, fault):
     server = serve(in_turn(fault, fault, "Hi"))
@@ -47,6 +51,7 @@ async def test_what_may_pass_is_retried(client, serve, fault):
     [
         (Raw(503), "transient", ATTEMPTS),
         (Raw(401), "fatal", 1),
+        (Raw(200, {"error": {"code": 402, "message": "Pay"}}), "fatal", 1),
         (Raw(429, {"error": {"code": "insufficient_quota", "message": "Pay"}}), "fatal", 1),
         (
             Raw(400, {"error": {"code": "context_length_exceeded", "message": "Long"}}),
@@ -96,6 +101,23 @@ async def test_other_providers_go_through_litellm(client, serve):
     answer = await client.complete(model, HELLO, "agent")
     assert (answer.message["content"], answer.usage.input_tokens) == ("Hi", 7)
     assert len(server.requests) == 2 and server.headers[0]["x-api-key"] == KEY
+
+    turns = [{"role": role, "content": "A"} for role in ("system", "user", "assistant")]
+    turns[-1] |= calling("f", {})
+    turns.append({"role": "tool", "tool_call_id": "call_1", "content": "B"})
+    tools = [{"type": "function", "function": {"name": "f", "parameters": {"type": "object"}}}]
+    await client.complete(model, {"messages": turns, "tools": tools}, "agent")
+    sent = server.requests[-1]
+    assert "cache_control" in sent["system"][0] and "cache_control" in str(sent["messages"][-1])
+
+    slow = serve(lambda request: Raw(429, {"error": {"message": "Wait"}}, {"Retry-After": 9000}))
+    gone = serve(lambda request: "Hi")
+    gone.close()
+    for other in (slow, gone):
+        with pytest.raises(ModelError) as raised:
+            moved = {"api_base": other.url.removesuffix("/v1"), "api_key": KEY}
+            await client.complete(Model(model.name, moved), HELLO, "agent")
+        assert raised.value.trouble == "fatal", raised.value
 
 
 @pytest.mark.parametrize(

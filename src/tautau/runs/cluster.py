@@ -10,6 +10,7 @@ import logging
 import os
 import secrets
 import signal
+import site
 import socket
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import AbstractAsyncContextManager
@@ -29,6 +30,12 @@ Opener = Callable[[], AbstractAsyncContextManager[Any]]
 LOSSES = 3  # a call that was in so many lost workers is likely the cause
 START_SECONDS = 300.0  # for which a pool may be without a worker
 REACH_SECONDS = 10.0
+# Ray runs any code that it is sent, so a private one keeps to loopback, and wants a token.
+_PRIVATE = {
+    "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+    "RAY_AUTH_MODE": "token",
+    "RAY_USAGE_STATS_ENABLED": "0",
+}
 
 
 class WorkerLost(TautauError):
@@ -58,29 +65,42 @@ def require_ray(address: str | None) -> None:
 def _connected(address: str | None, count: int) -> Iterator[Any]:
     """To the cluster, or else to a private one that ends with this process."""
     require_ray(address)
-    usual = {"RAY_USAGE_STATS_ENABLED": "0"}
     options: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
+    starting: dict[str, str] = {}
     with contextlib.ExitStack() as stack:
         if address is None:
-            # Ray runs any code that it is sent: keep it to loopback, behind a token of its own.
-            usual |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_AUTH_MODE": "token"}
-            usual |= {"RAY_AUTH_TOKEN": secrets.token_hex(32)}
+            folder = stack.enter_context(scratch("/tmp"))  # its sockets lie deep
+            stack.enter_context(_variables(_PRIVATE | {"RAY_AUTH_TOKEN": secrets.token_hex(32)}))
             options |= {"num_cpus": count, "num_gpus": 0, "include_dashboard": False}
-            options |= {"object_store_memory": 2**29}
-            options["_temp_dir"] = str(stack.enter_context(scratch("/tmp")))  # its sockets lie deep
-        os.environ.update({name: os.environ.get(name, value) for name, value in usual.items()})
+            options |= {"object_store_memory": 2**29, "_temp_dir": str(folder)}
+            # Unless its home has this file, Ray asks three clouds' metadata servers where it is.
+            (folder / "ray_bootstrap_config.yaml").write_text("{}")
+            starting = {"HOME": str(folder), "PYTHONUSERBASE": site.getuserbase()}
         import ray
 
         on_term = signal.getsignal(signal.SIGTERM)
         stack.callback(ray.shutdown)
         try:
-            ray.init(address or "local", **options)
+            with _variables(starting):
+                ray.init(address or "local", **options)
         except Exception as error:  # Ray has no one type for these
             raise InputError(f"Ray cannot {'join' if address else 'start'}: {error}") from None
         finally:
             with contextlib.suppress(ValueError):  # only the main thread has handlers
                 signal.signal(signal.SIGTERM, on_term)
         yield ray
+
+
+@contextlib.contextmanager
+def _variables(values: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ[name] for name in values if name in os.environ}
+    os.environ.update(values)
+    try:
+        yield
+    finally:
+        for name in values:
+            del os.environ[name]
+        os.environ.update(before)
 
 
 @cache
@@ -215,6 +235,8 @@ async def pool(
     address: str | None, count: int, slots: int, env: Mapping[str, str], say: Callable[[str], None]
 ) -> AsyncIterator[Pool]:
     """Workers that each take `slots` calls at once. With no `count`, one for each of Ray's CPUs."""
+    _release()  # as it was when this process began
+    env = env if address else {**env, "HOME": str(Path.home())}
     with _connected(address, count) as ray:
         count = count or max(1, int(ray.cluster_resources().get("CPU", 0)))
         workers = Pool(ray, count, slots, env, say)

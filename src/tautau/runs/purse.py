@@ -8,6 +8,7 @@ from tautau.runs.store import Store
 from tautau.world.transcript import Usage
 
 SCOUTS = 3  # conversations at once, until one has shown what they cost
+HEADROOM = 3  # times the mean, for each one under way: the first to end are the cheapest
 
 
 class Bill:
@@ -49,12 +50,12 @@ def bill_of(store: Store) -> Bill:
 class Purse:
     def __init__(self, cap: float | None, store: Store) -> None:
         self._cap, self._bill = cap, Bill() if cap is None else bill_of(store)
-        self._dearest: float | None = None  # of a whole conversation
+        self._costs, self._whole = 0.0, 0  # of the conversations held here from start to end
         self._under_way = 0
         self._settled = asyncio.Event()
 
     async def admit(self) -> str | None:
-        """Waits until the conversations under way are sure to leave some money, and then counts one
+        """Waits until the conversations under way are likely to leave some money, and then counts one
         more. Returns the reason if none may start."""
         while self._cap is not None:
             spent = self._bill.total
@@ -62,10 +63,10 @@ class Purse:
                 return f"--max-cost cannot be kept: {model} states no usage, or has no known price"
             if spent >= self._cap:
                 return f"it has cost ${spent:.4f}, and --max-cost is ${self._cap:g}"
-            if self._dearest is None:
+            if not self._whole:
                 if self._under_way < SCOUTS:
                     break
-            elif spent + self._under_way * self._dearest < self._cap:
+            elif spent + self._under_way * HEADROOM * self._costs / self._whole < self._cap:
                 break
             self._settled.clear()
             await self._settled.wait()
@@ -79,5 +80,5 @@ class Purse:
             before = self._bill.total
             self._bill.add(usage)
             if whole:
-                self._dearest = max(self._dearest or 0.0, self._bill.total - before)
+                self._costs, self._whole = self._costs + self._bill.total - before, self._whole + 1
             self._settled.set()

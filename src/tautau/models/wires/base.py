@@ -84,7 +84,7 @@ class Wire(ABC):
 
 
 def named(event: Json) -> bytes:
-    kind = re.sub(r"\s", "", str(event.get("type")))
+    kind = re.sub(r"[^!-~]", "", str(event.get("type")))
     return f"event: {kind}\ndata: {json.dumps(event)}\n\n".encode()
 
 

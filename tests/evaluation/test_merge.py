@@ -26,7 +26,11 @@ def run(tmp_path, retail, serve):
 async def test_merged_shards_are_the_run_of_one_process(run, tmp_path, cli):
     whole, talks = await run("whole")
     parts = [await run(f"part{n}", shard=f"{n}/3", max_concurrency=n) for n in (1, 2, 3)]
-    assert [(part["shard"], len(held)) for part, held in parts] == [("1/3", 4), ("2/3", 4), ("3/3", 2)]
+    assert [(part["shard"], len(held)) for part, held in parts] == [
+        ("1/3", 4),
+        ("2/3", 4),
+        ("3/3", 2),
+    ]
     merged = cli.json("merge", "part3", "part1", "part2", "--out", "merged")
     assert {key: merged[key] for key in whole} == whole | {"run": "merged"}
     with Store.open(tmp_path / "merged") as store:

@@ -5,9 +5,7 @@ import pytest
 from tautau.models.model import Model
 from tautau.models.prompt_cache import with_breakpoints
 
-TALK = [
-    {"role": role, "content": "Words"} for role in ("system", "user", "assistant", "user")
-]
+TALK = [{"role": role, "content": "Words"} for role in ("system", "user", "assistant", "user")]
 CLAUDE = Model("claude-haiku-4-5")
 
 

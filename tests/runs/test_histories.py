@@ -18,7 +18,7 @@ from tautau.world.tasks import Task
 from tautau.world.transcript import OWNERS, Failed, Failure, Transcript
 
 TASKS = [Task(name, "") for name in ("a", "b/../c", "é 1")]
-TEXT = st.text(st.sampled_from("a \n\"\\\0é😀\ud800<="), min_size=1, max_size=4)
+TEXT = st.text(st.sampled_from('a \n"\\\0é😀\ud800<='), min_size=1, max_size=4)
 SIDES = st.sampled_from(["agent", "user"])
 ARGUMENTS = st.dictionaries(TEXT, st.none() | st.integers() | TEXT | st.lists(TEXT), max_size=2)
 

@@ -33,5 +33,7 @@ async def test_a_cost_that_is_unknown_is_never_taken_for_nothing(tmp_path, retai
     server = serve(lambda request: Raw(200, completion(script()(request), usage=None)))
     with pytest.raises(InputError, match=r"price of openai/mock-agent is not known"):
         await fill(tmp_path, retail, settings_for(server.url, max_cost=1))
-    report, talks = await fill(tmp_path, retail, settings_for(server.url, A_CENT_A_CALL, max_cost=1))
+    report, talks = await fill(
+        tmp_path, retail, settings_for(server.url, A_CENT_A_CALL, max_cost=1)
+    )
     assert len(talks) <= 3 and "states no usage" in report["stopped"]

@@ -148,8 +148,9 @@ class Access:
         """As in the original, `k` can narrow `top_k` and cannot widen it."""
         hits: list[Hit] = []
         if query and query.strip():
+            query = _short(query)
             with _outside(db):
-                hits = self._retriever(name).search(_short(query), self._options.top_k)
+                hits = self._retriever(name).search(query, self._options.top_k)
         return (self._listing(hits[:k]) or "No relevant documents found.") + _TIMING
 
     def _listing(self, hits: Sequence[Hit]) -> str:

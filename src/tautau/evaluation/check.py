@@ -154,6 +154,6 @@ def _failing_gold_calls(domain: Domain) -> Iterator[Json]:
     for task in domain.tasks():
         env = domain.start(task)
         for action in (task.criteria and task.criteria.actions) or ():
-            if (result := env.enact(action)).is_error:
+            if env.refuses(result := env.enact(action)):
                 writes = env.writes(action.name)
                 yield {"task": task.id, "tool": action.name, "writes": writes, "error": result.text}

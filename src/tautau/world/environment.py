@@ -136,6 +136,9 @@ class Environment:
     def run(self, tool: Tool, arguments: Json) -> Any:
         return tool(self.records, arguments)
 
+    def refuses(self, result: Result) -> bool:
+        return result.is_error
+
     def agrees(self, recorded: str, replayed: str) -> bool:
         return bool(_parsed(recorded) == _parsed(replayed))
 

@@ -11,6 +11,7 @@ import tautau
 from tautau.domains.official.banking_knowledge.domain import load
 from tautau.domains.official.banking_knowledge.replies import agree
 from tautau.domains.official.schemas import manuals
+from tautau.evaluation.check import check
 from tautau.knowledge.access import with_retrieval
 from tautau.knowledge.configs import CONFIGS, is_official
 from tautau.world.wording import Wording
@@ -48,6 +49,11 @@ def test_the_gold_passes_both_verdicts_and_an_idle_agent_neither():
     for task in official(BANKING).tasks():
         assert Talk(BANKING, task).act().scores == (1, 1), task.id
         assert Talk(BANKING, task).scores == (0, 0), task.id
+
+
+def test_the_check_lists_gold_calls_that_are_quietly_refused():
+    calls = check(official(BANKING))["failing_gold_calls"]
+    assert [call["task"] for call in calls] == ["task_051"] + ["task_083"] * 4
 
 
 def test_a_refused_write_fails_only_the_official_verdict():

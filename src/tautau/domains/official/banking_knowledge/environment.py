@@ -8,7 +8,7 @@ from tautau.domains.official.banking_knowledge.records import TABLES, Database
 from tautau.domains.official.domain import OfficialEnvironment
 from tautau.files import validate
 from tautau.world.data import Json, merged
-from tautau.world.environment import SIDES
+from tautau.world.environment import SIDES, Result
 from tautau.world.messages import Side
 from tautau.world.quirks import Quirk
 from tautau.world.tools import Tool
@@ -48,6 +48,9 @@ class Banking(OfficialEnvironment):
                 self.records.put(name, key, merged(self.records.get(name, key), record))
             if "notes" in table:
                 self.records.put(NOTES, name, {"notes": table["notes"]})
+
+    def refuses(self, result: Result) -> bool:
+        return replies.is_refusal(result.text)
 
     def agrees(self, recorded: str, replayed: str) -> bool:
         return replies.agree(recorded, replayed)

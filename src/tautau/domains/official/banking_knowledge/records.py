@@ -65,7 +65,7 @@ def record(db: Records, table: str, key: str, noun: str | None = None) -> Json:
 
 def owned(db: Records, table: str, key: str, user_id: str, noun: str | None = None) -> Json:
     if (found := record(db, table, key, noun)).get("user_id") != user_id:
-        raise Refused(f"The user '{user_id}' is not the holder of '{key}'.")
+        raise Refused(f"{noun or _NOUNS[table]} '{key}' does not belong to user '{user_id}'.")
     return found
 
 

@@ -136,7 +136,7 @@ def kills(bench, tasks, seed, times, **_):
 
 
 def disk(bench, tasks, **_):
-    """The disk fills when about half is done. Then it is made larger."""
+    """The disk fills part of the way through. Then it is made larger."""
     bench.stand_in()
     (place := bench.folder / "disk").mkdir()
     size = f"size={200 + 40 * min(tasks, 40)}k"

@@ -26,6 +26,7 @@ def error(message, **more):
         (403, error("Input token count must be less than the context length"), "overflow"),
         (500, error("the request exceeds the available context size"), "overflow"),
         (403, error("Your input was flagged"), "rejected"),
+        (422, error("Bad field, in: What is my credit balance?"), "rejected"),
         (403, error("Not in your country"), "fatal"),
         (404, "No such model", "fatal"),
         (529, error("Overloaded"), "transient"),

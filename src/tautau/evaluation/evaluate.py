@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 from urllib.parse import quote
 
@@ -107,7 +107,6 @@ class Evaluation:
                 self.progress.advance(attempt)
             self._losses = self._losses + (not job.retries) if failure else 0
             if failure and self._losses >= max(LOSSES_IN_A_ROW, concurrency + 1) and jobs:
-                failure = replace(failure, outlook="fatal")
                 return self._stop(
                     f"{self._losses} conversations in a row failed: {failure.message}"
                 )

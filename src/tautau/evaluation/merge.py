@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tautau.errors import InputError
 from tautau.evaluation.run import changed_flags, stored_settings
+from tautau.runs.parcel import appearing
 from tautau.runs.shards import Shard, require_all
 from tautau.runs.store import SUBMISSION, Store, require_free
 
@@ -50,18 +51,6 @@ def merge(runs: Sequence[Path], out: Path) -> None:
                 _copy(store, merged)
             if (first.folder / SUBMISSION).is_dir():
                 shutil.copytree(first.folder / SUBMISSION, partial / SUBMISSION, symlinks=True)
-
-
-@contextlib.contextmanager
-def appearing(folder: Path) -> Iterator[Path]:
-    """A place in which to make the folder, which then appears whole or not at all."""
-    partial = folder.resolve().with_name(f".{folder.resolve().name}.partial")
-    shutil.rmtree(partial, ignore_errors=True)
-    try:
-        yield partial
-        partial.rename(folder.resolve())
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
 
 
 def _in_order(stores: list[Store]) -> list[Store]:

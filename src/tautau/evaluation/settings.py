@@ -78,6 +78,7 @@ class Settings(BaseModel):
     # Where the work is done is no part of a run, and is not stored.
     workers: Annotated[int, Field(ge=0, le=4096, exclude=True)] = 0
     ray: Annotated[str | None, Field(exclude=True)] = None
+    sharers: Annotated[int, Field(exclude=True)] = 1  # processes that divide the provider limits
 
     @field_validator("max_cost")
     @classmethod
@@ -94,11 +95,10 @@ class Settings(BaseModel):
     def _one_spelling(cls, text: str | None) -> str | None:
         return None if text is None else str(Shard.parse(text))
 
-    def connect(self, shared: bool = False) -> "Client":
-        """The model client. If `shared`, it is a worker's, and has its part of each limit."""
+    def connect(self) -> "Client":
         from tautau.models.client import Client  # slow to import, and a report calls no model
 
-        limits = allowances(self.provider_limit, self.workers if shared else 1)
+        limits = allowances(self.provider_limit, self.sharers)
         return Client(self.retry_delay, limits, seconds=self.timeout, offline=self.offline)
 
     @property

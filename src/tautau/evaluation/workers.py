@@ -56,16 +56,16 @@ async def on_workers(
     store: Store, settings: Settings, seating: Seating, say: Callable[[str], None]
 ) -> AsyncIterator[Workers]:
     notes, slots = store.notes(), settings.max_concurrency
-    async with pool(settings.ray, settings.workers, slots, passed_on(notes), say) as workers:
-        settings = settings.model_copy(update={"workers": workers.count})
-        settings.connect(shared=True)  # a limit that cannot be shared is refused here, and once
+    async with pool(settings.ray, settings.workers, slots, _passed_on(notes), say) as workers:
+        settings = settings.model_copy(update={"sharers": workers.count})
+        settings.connect()  # a limit that cannot be shared is refused here, and once
         submission = store.folder / SUBMISSION
         files = pack(submission) if submission.is_dir() else None
         workers.start(partial(_open, seating, notes, store.tasks(), settings, files, Path.cwd()))
         yield Workers(workers)
 
 
-def passed_on(notes: Json) -> dict[str, str]:
+def _passed_on(notes: Json) -> dict[str, str]:
     """The keys and addresses that a worker needs, so that it calls the very same models."""
     menu = (notes.get("engagement") or {}).get("menu", {}).get("models", {})
     return variables_for_models(entry.get("api_key_env") for entry in menu.values())
@@ -93,7 +93,7 @@ async def _open(
         if submission is not None:
             unpack(submission, folder / SUBMISSION)
         domain, agent = await seating(store, settings)
-        async with settings.connect(shared=True) as client:
+        async with settings.connect() as client:
             await client.check(settings.models(domain, tasks))
             examiner = Examiner(store, lambda: domain, settings, client, print, agent)
             yield _Remote(examiner, {task.id: task for task in tasks})

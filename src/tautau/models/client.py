@@ -54,7 +54,7 @@ class Client:
         seconds: float | None = None,
         offline: bool = False,
     ) -> None:
-        """`seconds` shortens the usual wait for a reply. Offline, only a tape is asked."""
+        """`seconds` shortens a trial's wait for a reply. Offline, only a tape is asked."""
         self._retry_delay, self._allowances = retry_delay, allowances or {}
         self._seconds = min(REQUEST_SECONDS, seconds or REQUEST_SECONDS)
         self._lanes: dict[tuple[str | None, str | None], Lane] = {}
@@ -142,7 +142,8 @@ class Client:
             self.held_up += (time.monotonic() - began) * self._is_a_trials
 
     async def _send(self, model: Model, endpoint: Endpoint | None, exchange: Exchange) -> Json:
-        seconds = float(model.settings.get("timeout") or self._seconds)
+        usual = self._seconds if self._is_a_trials else REQUEST_SECONDS
+        seconds = float(model.settings.get("timeout") or usual)
         if endpoint is not None:
             return await direct.complete(self._session, model, endpoint, exchange, seconds)
         whole = {k: v for k, v in exchange.request.items() if not k.startswith("stream")}

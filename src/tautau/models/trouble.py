@@ -26,8 +26,8 @@ _OVERFLOW = _any(
 )
 # OpenAI says these with 429, and Anthropic, Google and xAI with 400.
 _ACCOUNT = _any(
-    r"insufficient_quota|billing_hard_limit|spend_limit|usage_limit_exceeded",
-    r"credit[_ ]balance|specified (workspace )?API usage limits",
+    r"insufficient_quota|billing_hard_limit|spend_limit_(exceeded|reached)|usage_limit_exceeded",
+    r"credit[_ ]balance[_ ](is too low|exhausted)|specified (workspace )?API usage limits",
     r"API[_ ]key[_ ](is )?(not valid|invalid|expired)|(incorrect|invalid)[_ ]API[_ ]key",
 )
 _FLAGGED = _any(r"flagged|moderation|guardrail|content[_ ](policy|filter|management)")

@@ -55,8 +55,8 @@ class Purse:
         self._settled = asyncio.Event()
 
     async def admit(self) -> str | None:
-        """Waits until the conversations under way are likely to leave some money, and then counts one
-        more. Returns the reason if none may start."""
+        """Waits until the conversations under way are likely to leave some money, and then counts
+        one more. Returns the reason if none may start."""
         while self._cap is not None:
             spent = self._bill.total
             if model := self._bill.unpriced:

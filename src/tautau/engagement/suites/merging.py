@@ -9,6 +9,7 @@ from tautau.engagement.suites import folder as kept
 from tautau.engagement.suites.folder import Manifest
 from tautau.errors import InputError
 from tautau.evaluation.run import changed_flags
+from tautau.runs.parcel import appearing
 from tautau.runs.shards import Shard, require_all
 from tautau.runs.store import FILE, Store, holds_suite
 
@@ -26,11 +27,12 @@ def merge(shards: Sequence[Path], out: Path) -> None:
     jobs = [parts[n][1].jobs[at] for at, n in places]
     if len({job.name for job in jobs}) < len(jobs):
         raise InputError("Two shards have the same engagement: they differ in --only.")
-    for path, part in parts:
-        for job in (job for job in part.jobs if (path / job.name / FILE).exists()):
-            with Store.open(path / job.name, write=True):  # so that no process is adding to it
-                shutil.copytree(path / job.name, out / job.name, symlinks=True, ignore=_special)
-    kept.create(out, replace(parts[0][1], jobs=jobs, shard=None))
+    with appearing(out) as partial:
+        for path, part in parts:
+            for name in (job.name for job in part.jobs if (path / job.name / FILE).exists()):
+                with Store.open(path / name, write=True):  # so that no process is adding to it
+                    shutil.copytree(path / name, partial / name, symlinks=True, ignore=_special)
+        kept.create(partial, replace(parts[0][1], jobs=jobs, shard=None))
 
 
 def _shard(path: Path) -> Manifest:

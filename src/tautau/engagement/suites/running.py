@@ -2,15 +2,20 @@
 
 import contextlib
 import os
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from tautau.engagement.build import Halted
 from tautau.engagement.suites.folder import Manifest, create
 from tautau.engagement.suites.jobs import Job
 from tautau.engagement.suites.report import figures
-from tautau.errors import InputError
+from tautau.engagement.suites.workers import on_workers
+from tautau.errors import InputError, TautauError
 from tautau.evaluation.evaluate import Progress
+from tautau.runs.disks import network_warning
 from tautau.runs.purse import bill_of
+from tautau.runs.schedule import run_all
 from tautau.runs.store import FILE, Store, lock
 
 
@@ -30,19 +35,58 @@ async def run(
             raise InputError(f"{folder}: cannot keep a suite there: {error.strerror}") from error
         manifest = create(folder, manifest)  # on resuming too, since it keeps any new limits
         progress.say(f"Suite: {folder}")
-        for job in unfinished(folder, manifest):
-            progress.say(f"[{manifest.jobs.index(job) + 1}/{len(manifest.jobs)}] {job.name}")
-            if cap := job.settings.max_cost:  # for the whole suite
-                spent = sum(_cost(folder / each.name) for each in manifest.jobs if each is not job)
-                if spent >= cap:
-                    progress.say(f"Stopped: it has cost ${spent:.4f}, and --max-cost is ${cap:g}.")
-                    return
-                job = job.changed(max_cost=cap - spent)
-            with contextlib.suppress(Halted):  # its run notes why
-                await job.run(folder / job.name, progress, as_is)
-            if why := figures(folder, job)["stopped"]:
-                progress.say(f"Stopped at {job.name}: {why}")
-                return
+        if warning := network_warning(folder):
+            progress.say(warning)
+        jobs = unfinished(folder, manifest)
+        if jobs and (jobs[0].settings.workers or jobs[0].settings.ray):
+            async with on_workers(folder, jobs, progress) as workers:
+                await _Sitting(folder, manifest, progress, as_is, workers.run, workers.count).do(
+                    jobs
+                )
+        else:
+            await _Sitting(folder, manifest, progress, as_is, Job.run, 1).do(jobs)
+
+
+@dataclass
+class _Sitting:
+    folder: Path
+    manifest: Manifest
+    progress: Progress
+    as_is: bool | None
+    run_job: Callable[[Job, Path, Progress, bool | None], Awaitable[None]]
+    at_once: int
+    _allowed: dict[str, float] = field(default_factory=dict)  # dollars, to each job under way
+    _errors: list[TautauError] = field(default_factory=list)
+
+    async def do(self, jobs: list[Job]) -> None:
+        """Those under way finish even if one fails, since they are paid for."""
+        await run_all(jobs, self._do_one, self.at_once)
+        if self._errors:
+            raise self._errors[0]
+
+    async def _do_one(self, job: Job) -> bool:
+        say, jobs = self.progress.say, self.manifest.jobs
+        say(f"[{jobs.index(job) + 1}/{len(jobs)}] {job.name}")
+        if cap := job.settings.max_cost:  # for the whole suite
+            costs = {each.name: _cost(self.folder / each.name) for each in jobs}
+            left = cap - sum((costs | self._allowed).values())
+            if left <= 0:
+                say(f"Stopped: it has cost ${sum(costs.values()):.4f}, and --max-cost is ${cap:g}.")
+                return False
+            self._allowed[job.name] = costs[job.name] + left / (self.at_once - len(self._allowed))
+            job = job.changed(max_cost=self._allowed[job.name])
+        try:
+            await self.run_job(job, self.folder / job.name, self.progress, self.as_is)
+        except Halted:
+            pass  # its run notes why
+        except TautauError as error:
+            self._errors.append(error)
+            return False
+        finally:
+            self._allowed.pop(job.name, None)
+        if why := figures(self.folder, job)["stopped"]:
+            say(f"Stopped at {job.name}: {why}")
+        return not why
 
 
 def _cost(run: Path) -> float:

@@ -10,6 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import TypeVar
 
+from tautau import speech
 from tautau.evidence import caching, media
 from tautau.evidence.artifact import Artifact
 from tautau.evidence.kinds import KINDS
@@ -100,5 +101,6 @@ def _key(entry: Entry) -> str:
 @cache
 def _renderers() -> str:
     """A digest of their code, so that a mended renderer never meets its old output."""
-    files = sorted(p for p in Path(media.__file__).parent.rglob("*.*") if p.suffix != ".pyc")
+    folders = (Path(package.__file__ or "").parent for package in (media, speech))
+    files = sorted(p for folder in folders for p in folder.rglob("*.*") if p.suffix != ".pyc")
     return sha256(b"".join(path.read_bytes() for path in files if path.is_file())).hexdigest()

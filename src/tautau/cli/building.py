@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 CONCURRENCY = 8
 
 
-def _engagement(flags: dict[str, Any]) -> "tuple[Engagement, Settings, Earlier]":
+def engagement_from(flags: dict[str, Any]) -> "tuple[Engagement, Settings, Earlier]":
     from tautau.engagement.engagement import Engagement, resolve
     from tautau.engagement.live import without_traffic
 
@@ -50,7 +50,7 @@ def kit(
     plain: o.Plain = False,
 ) -> None:
     """Write an engagement's kit, to look at or to build from by hand."""
-    engagement, settings, _ = _engagement(dict(locals()))
+    engagement, settings, _ = engagement_from(dict(locals()))
     import asyncio
 
     from tautau.cli.progress import Display
@@ -147,7 +147,7 @@ def _build(flags: dict[str, Any]) -> Path:
     from tautau.engagement.build import Order, build
     from tautau.engagement.scoring import Seal
 
-    engagement, settings, _ = _engagement(flags)
+    engagement, settings, _ = engagement_from(flags)
     order, seal = o.from_flags(Order, flags), o.from_flags(Seal, flags)
     return watch(partial(build, engagement, order, settings, seal, flags["out"]))
 
@@ -198,7 +198,7 @@ def score(
     from tautau.engagement.scoring import Seal, score
 
     s.refuse_private_shard(name, shard)
-    engagement, settings, earlier = _engagement(flags)
+    engagement, settings, earlier = engagement_from(flags)
     seal = o.from_flags(Seal, flags)
     work = partial(score, engagement, submission, settings, seal, out, earlier.operation_enabled)
     conclude(watch(work), as_json)

@@ -8,6 +8,7 @@ import typer
 
 import tautau
 from tautau.cli import options as o
+from tautau.cli.gating import with_gates
 from tautau.cli.printing import report_lines, show, show_json, table
 from tautau.errors import InputError, unknown
 
@@ -127,8 +128,10 @@ def conclude(run: Path, as_json: bool) -> NoReturn:
 
 
 def conclude_with(figures: dict[str, Any], as_json: bool, whole: bool = True) -> NoReturn:
+    figures = with_gates(figures)
     show_json(figures) if as_json else show(report_lines(figures))
     counts = figures["conversations"]
+    whole &= all(gate["met"] for gate in figures.get("gates", ()))
     raise typer.Exit(0 if whole and counts["graded"] == counts["planned"] else 1)
 
 

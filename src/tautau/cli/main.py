@@ -16,8 +16,12 @@ from tautau.cli import (
     retrieval,
     running,
     scaling,
+    studying,
     tau2_flags,
+    viewing,
 )
+from tautau.cli.extending import extended
+from tautau.cli.gating import gated
 from tautau.errors import InputError, TautauError
 
 OPEN_FILES = 2**16
@@ -31,22 +35,28 @@ app = typer.Typer(
 )
 for command in (
     building.demo,
-    building.build,
-    building.score,
+    extended(extended(building.build, studying.repeated), gated),
+    extended(building.score, gated),
     building.kit,
-    running.run,
-    running.resume,
+    extended(running.run, gated),
+    extended(extended(running.resume, studying.or_study), gated),
     running.play,
     scaling.merge,
     results.regrade,
     results.review,
     results.export,
-    looking.report,
+    extended(extended(looking.report, studying.or_study), gated),
+    studying.why,
+    studying.compare,
+    studying.analyze,
+    viewing.view,
+    viewing.leaderboard,
     looking.check,
     retrieval.retrieval,
     looking.intro,
 ):
     app.command()(command)
+app.command("ablate", help=studying.ablate.__doc__)(extended(building.build, studying.ablate))
 app.command("list")(looking.list_)
 app.add_typer(harnesses.app, name="harness")
 app.add_typer(data.app, name="data")

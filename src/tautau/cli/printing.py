@@ -87,6 +87,14 @@ def report_lines(report: dict[str, Any]) -> Iterator[str]:
     if report["stopped"]:
         rows.append(("Stopped", report["stopped"]))
     yield from table(rows)
+    yield from why_lines(report)
+    if gates := report.get("gates"):
+        states = {True: "  met", False: "  FAILED"}
+        yield from (
+            "",
+            "Gates",
+            *table([(states[g["met"]], g["gate"], g["summary"]) for g in gates]),
+        )
     if counts["graded"] < counts["planned"] and report["digest"]:  # a results file has none
         yield f"\nTo finish it: tautau resume {report['run']}"
     elif counts["passed"] < counts["graded"]:
@@ -106,6 +114,39 @@ def _retrieval(found: dict[str, Any] | None) -> Iterator[tuple[str, str]]:
     never, anyway = found["never_found"], found["found_and_failed"]
     if never or anyway:
         yield "", f"of the failures, {never} never found it, {anyway} found it and still failed"
+
+
+def why_lines(report: dict[str, Any], most: int | None = SHOWN) -> Iterator[str]:
+    from tautau.engagement.diagnosis import CAUSES
+
+    found = report.get("diagnosis")
+    lost = (
+        {cause: points for cause, points in found["points_lost"].items() if points} if found else {}
+    )
+    if not found or not (found["suspects"] or set(lost) - {"other"}):
+        return
+    rows = []
+    for cause, points in sorted(lost.items(), key=lambda item: -item[1]):
+        parts = found[cause] if cause in ("defects", "phrasing") else {}
+        detail = ", ".join(f"{name} {share:.3f}" for name, share in parts.items())
+        rows.append((f"  {points:.3f}", CAUSES[cause] + f": {detail}" * bool(detail)))
+    yield from ("", "Points lost", *table(rows))
+    if suspects := found["suspects"]:
+        yield from ("", "Suspects")
+        for suspect in suspects[:most]:
+            yield from _suspect_lines(suspect)
+        if most and len(suspects) > most:
+            yield f"  and {len(suspects) - most} more: tautau why {report['run']}"
+
+
+def _suspect_lines(suspect: dict[str, Any]) -> Iterator[str]:
+    yield f"  {suspect['points_lost']:.3f}  {suspect['id']}"
+    rows = [("true", suspect["true"] or suspect["statement"])]
+    rows.append(("believed", suspect["believed"] or "unknown: its tasks just fail unusually often"))
+    if source := suspect["source"]:
+        rows += (("", f"as in {c['file']}, {c['about']}") for c in source["misled_by"][:2])
+        rows.append(("known to" if source["held"] else "found in", source["summary"]))
+    yield from (f"{'':9}{line}" for line in table(rows))
 
 
 def _who(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
@@ -133,7 +174,7 @@ def _scores(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
         return
     whole = counts["graded"] == counts["planned"]
     share = "" if whole else f", on {counts['graded']} of {counts['planned']} graded"
-    yield label, f"{figure(report['score'])} {_interval(report['interval'])}{share}"
+    yield label, f"{figure(report['score'])} {interval(report['interval'])}{share}"
     if report["ground_truth"]:
         yield "", "ground truth: the agent was shown the gold actions"
     if report["no_policy"]:
@@ -144,14 +185,14 @@ def _scores(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
         low, high = map(figure, report["bounds"])
         yield "", f"{low} if the ungraded all fail, {high} if they all pass"
     if report["penalty"]:
-        spread = _interval(report["pass_hat_k_intervals"]["1"])
+        spread = interval(report["pass_hat_k_intervals"]["1"])
         yield "Mean reward", f"{figure(report['mean_reward'])} {spread} before the penalty"
     yield from _strict(report)
     if len(report["pass_hat_k"]) > 1:
         for k, chance in report["pass_hat_k"].items():
             yield (
                 f"pass^{k}",
-                f"{figure(chance, 3)} {_interval(report['pass_hat_k_intervals'][k])}{share}",
+                f"{figure(chance, 3)} {interval(report['pass_hat_k_intervals'][k])}{share}",
             )
 
 
@@ -177,7 +218,7 @@ def figure(share: float, places: int = 2) -> str:
     return f"{share:.4f}" if float(text) in (0, 1) and 1e-9 < share < 1 - 1e-9 else text
 
 
-def _interval(ends: Sequence[float]) -> str:
+def interval(ends: Sequence[float]) -> str:
     return f"(95%: {ends[0]:.2f} to {ends[1]:.2f})"
 
 

@@ -1,5 +1,6 @@
 """Commands that work on finished conversations, in a run or in a results file."""
 
+import sys
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -21,20 +22,46 @@ Paths = Annotated[list[Path], Argument(metavar="RUN...", help="Runs or results f
 class Format(StrEnum):
     tau2 = "tau2"
     tau2_dir = "tau2-dir"
+    html = "html"
+    csv = "csv"
 
 
 def export(
     run: RunOrFile,
     target: Annotated[Path, Argument(metavar="FILE", help="The file, or folder, to write.")],
     form: Annotated[
-        Format, Option("--format", help="One results file, or a file for each conversation.")
-    ] = Format.tau2,
+        Format | None,
+        Option("--format", help="Default: html or csv if the file's name says so, or else tau2."),
+    ] = None,
+    reveal: Annotated[
+        bool, Option("--reveal", help="Put a private run's facts and tasks in html or csv too.")
+    ] = False,
 ) -> None:
-    """Write a run as τ²-bench's results."""
+    """Write a run as τ²-bench's results, as one HTML report, or as CSV."""
+    from tautau.evaluation.sharing import is_private, write_file
+    from tautau.formats.reading import open_run
     from tautau.formats.writing import export
+    from tautau.runs.store import FILE
 
-    export(run, target, folder_layout=form == Format.tau2_dir)
-    show([f"Wrote {target}"])
+    form = form or {".html": Format.html, ".csv": Format.csv}.get(target.suffix.lower())
+    if form not in (Format.html, Format.csv):
+        export(run, target, folder_layout=form == Format.tau2_dir)
+        if (run / FILE).is_file():
+            with open_run(run) as store:
+                if is_private(store):
+                    print(
+                        f"Warning: {target} holds this private run's policy and tasks.",
+                        file=sys.stderr,
+                    )
+        return show([f"Wrote {target}"])
+    from tautau.viewer.sharing import FORMS
+
+    if target.exists() and run.exists() and target.samefile(run):
+        raise InputError(f"{target} is the results file itself. Choose another name.")
+    with open_run(run) as store:
+        write_file(target, FORMS[form](store, reveal))
+        sealed = is_private(store) and not reveal
+    return show([f"Wrote {target}" + ", without its facts and tasks (--reveal adds them)" * sealed])
 
 
 def regrade(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from tautau.engagement.diagnosis import diagnosis
 from tautau.engagement.engagement import EVIDENCE_LEVERS
 from tautau.evaluation import report as evaluation
 from tautau.runs.store import Store
@@ -10,6 +11,7 @@ from tautau.world.data import Json
 
 def report(store: Store) -> Json:
     figures, engagement = evaluation.report(store), store.about("engagement")
+    figures |= _why(store, figures)
     if engagement is None:
         return {**figures, **dict.fromkeys(("levers", "client", "phrasing", "live"))}
     unsaid = (
@@ -28,6 +30,15 @@ def report(store: Store) -> Json:
         "phrasing": _phrasing(store),
         "live": live and [case["score"] for case in live],
     }
+
+
+def _why(store: Store, figures: Json) -> Json:
+    if figures["score"] is None:
+        return {"diagnosis": None}
+    found = diagnosis(store)
+    lost = found["points_lost"] | {"budget": figures["mean_reward"] - figures["score"]}
+    suspects = found["suspects"] and [suspect["id"] for suspect in found["suspects"]]
+    return {"suspects": suspects, "diagnosis": found | {"points_lost": lost}}
 
 
 def _client(store: Store) -> Json | None:

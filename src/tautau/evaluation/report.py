@@ -9,8 +9,8 @@ from typing import Any
 
 from tautau.evaluation.findability import retrieval_figures
 from tautau.evaluation.settings import GROUND_TRUTH, USUAL_AGENT
-from tautau.runs.stats import mean_interval, pass_hat_k, succeeded
-from tautau.runs.store import Attempt, Store
+from tautau.runs.stats import Rewards, mean_interval, pass_hat_k, succeeded
+from tautau.runs.store import Attempt, Result, Store
 from tautau.world.data import Json
 from tautau.world.transcript import OWNERS, Usage
 
@@ -22,22 +22,17 @@ def penalty_for(mean_credits: float, budget: float) -> float:
     return max(0.0, mean_credits / budget - 1)
 
 
-def report(store: Store) -> Json:
-    """docs/runs.md describes each field. What does not apply is None."""
+def headline(store: Store, results: Sequence[Result] | None = None) -> Json:
+    """What was measured, and its score. It is quick however large the run is."""
     settings, engagement = store.about("settings"), store.about("engagement")
-    attempts = list(store.attempts())
-    final = list({(attempt.task_id, attempt.trial): attempt for attempt in attempts}.values())
-    graded = [attempt for attempt in final if attempt.verdict]
+    by_task = rewards_by_task(store.results() if results is None else results)
     planned = len(store.task_ids()) * settings["num_trials"]
-    credits = fmean(map(_credits, graded)) if engagement and graded else None
-    budget = engagement and engagement["budget"]
-    penalty = penalty_for(credits, budget) if budget and credits is not None else None
+    budget, penalty = engagement and engagement["budget"], None
+    if budget and by_task:
+        graded = (attempt for attempt in store.latest().values() if attempt.verdict)
+        penalty = penalty_for(fmean(map(credits_of, graded)), budget)
     penalty = store.about("penalty") or penalty  # an exported engagement brings its own
-    failures = [f for a in final if (f := a.grading_failure or a.failure)]
-    owners = Counter(failure.owner for failure in failures)
-    build = store.about("build")
-    spent = store.spending()
-    spent += (usage for attempt in attempts for usage in attempt.usage)
+    rewards = [reward for each in by_task.values() for reward in each]
     return {
         "version": VERSION,
         "run": str(store.folder),
@@ -47,21 +42,58 @@ def report(store: Store) -> Json:
         **_players(settings, store.about("customers"), engagement),
         "user_llm": settings["user_llm"],
         "agent_llm": settings["agent_llm"],
-        "build": build,
+        "build": store.about("build"),
         "sandbox": store.about("sandbox"),
-        **_scores(graded, planned, penalty or 0.0),
+        **_scores(list(by_task.values()), planned, penalty or 0.0),
         "penalty": penalty,
-        "mean_credits": credits,
-        "mean_agent_cost": _mean_agent_cost(graded),
         "budget": budget,
+        "conversations": {
+            "planned": planned,
+            "graded": len(rewards),
+            "passed": sum(map(succeeded, rewards)),
+        },
+        "shard": settings.get("shard"),
+        "stopped": store.about("stopped"),
+    }
+
+
+def result_of(attempt: Attempt) -> Result:
+    reward = attempt.verdict.reward if attempt.verdict else None
+    return Result(attempt.id, attempt.task_id, attempt.trial, reward)
+
+
+def rewards_by_task(results: Iterable[Result]) -> dict[str, list[float]]:
+    by_task: dict[str, list[float]] = {}
+    for result in results:
+        if result.reward is not None:
+            by_task.setdefault(result.task_id, []).append(result.reward)
+    return by_task
+
+
+def report(store: Store) -> Json:
+    """docs/runs.md describes each field. What does not apply is None."""
+    settings, engagement = store.about("settings"), store.about("engagement")
+    attempts = list(store.attempts())
+    final = list({(attempt.task_id, attempt.trial): attempt for attempt in attempts}.values())
+    graded = [attempt for attempt in final if attempt.verdict]
+    figures = headline(store, list(map(result_of, final)))
+    strict = [a.verdict.strict for a in graded if a.verdict and a.verdict.strict is not None]
+    has_strict = 0 < len(strict) == len(graded)
+    failures = [f for a in final if (f := a.grading_failure or a.failure)]
+    owners = Counter(failure.owner for failure in failures)
+    spent = store.spending()
+    spent += (usage for attempt in attempts for usage in attempt.usage)
+    return {
+        **figures,
+        "strict_score": max(0.0, fmean(strict) - (figures["penalty"] or 0)) if has_strict else None,
+        "mean_credits": fmean(map(credits_of, graded)) if engagement and graded else None,
+        "mean_agent_cost": _mean_agent_cost(graded),
         "disagreements": _disagreements(graded),
         "retrieval": retrieval_figures(settings, graded),
         "suspects": None,
         "rounds": None,
         "conversations": {
-            "planned": planned,
-            "graded": len(graded),
-            "passed": sum(succeeded(a.verdict.reward) for a in graded if a.verdict),
+            **figures["conversations"],
             "missing": _missing(store, final, settings["num_trials"]),
             "without_strict": sum(a.verdict.strict is None for a in graded if a.verdict),
             "after_stop": sum(attempt.after_stop for attempt in final),
@@ -81,8 +113,6 @@ def report(store: Store) -> Json:
             ).most_common(5)
         ],
         "usage": _usage(spent),
-        "shard": settings.get("shard"),
-        "stopped": store.about("stopped"),
     }
 
 
@@ -151,20 +181,15 @@ def _faults(final: Iterable[Attempt]) -> Json | None:
     }
 
 
-def _credits(attempt: Attempt) -> float:
+def credits_of(attempt: Attempt) -> float:
     return math.fsum(usage.credits or 0.0 for usage in attempt.usage)
 
 
-def _scores(graded: Sequence[Attempt], planned: int, penalty: float) -> Json:
-    names = ("score", "strict_score", "mean_reward", "interval", "bounds")
-    if not graded:
+def _scores(rewards: Rewards, planned: int, penalty: float) -> Json:
+    names = ("score", "mean_reward", "interval", "bounds")
+    if not rewards:
         return dict.fromkeys((*names, "pass_hat_k", "pass_hat_k_intervals"))
-    by_task: dict[str, list[float]] = {}
-    verdicts = [(attempt.task_id, attempt.verdict) for attempt in graded if attempt.verdict]
-    for task_id, verdict in verdicts:
-        by_task.setdefault(task_id, []).append(verdict.reward)
-    strict = [verdict.strict for _, verdict in verdicts if verdict.strict is not None]
-    rewards = list(by_task.values())
+    graded = sum(map(len, rewards))
     earned = math.fsum(map(math.fsum, rewards))
     passes = {str(k): pass_hat_k(rewards, k) for k in range(1, min(map(len, rewards)) + 1)}
 
@@ -172,12 +197,11 @@ def _scores(graded: Sequence[Attempt], planned: int, penalty: float) -> Json:
         return max(0.0, reward - penalty)
 
     return {
-        "score": net(earned / len(graded)),
-        "strict_score": net(fmean(strict)) if len(strict) == len(verdicts) else None,
-        "mean_reward": earned / len(graded),
+        "score": net(earned / graded),
+        "mean_reward": earned / graded,
         "interval": [net(end) for end in mean_interval(rewards)],
         # With the ungraded conversations all as 0, and all as 1.
-        "bounds": [net(earned / planned), net((earned + planned - len(graded)) / planned)],
+        "bounds": [net(earned / planned), net((earned + planned - graded) / planned)],
         "pass_hat_k": {k: chance for k, (chance, _) in passes.items()},
         "pass_hat_k_intervals": {k: list(interval) for k, (_, interval) in passes.items()},
     }

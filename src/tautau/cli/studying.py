@@ -1,0 +1,267 @@
+"""Commands that say why and which: why, compare, analyze, and studies of several builds."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
+
+import typer
+from typer import Argument, Option
+
+from tautau.cli import options as o
+from tautau.cli.extending import Command
+from tautau.cli.looking import RunOrFile, figures_of
+from tautau.cli.printing import figure, interval, show, show_json, table, why_lines
+from tautau.errors import InputError
+
+Json = dict[str, Any]
+Builds = Annotated[
+    int, o.flag("Builder", "Build so many times, and split the variance.", min=1, max=1000)
+]
+FLIPS_SHOWN = 20
+
+
+def why(run: RunOrFile, as_json: o.AsJson = False) -> None:
+    """Say where a run lost its points, and which facts its agent got wrong."""
+    figures = figures_of(run)
+    if as_json:
+        return show_json(figures["diagnosis"])
+    lines = list(why_lines(figures, most=None))[1:]
+    nothing = "No points were lost." if figures["score"] == 1 else "No cause stands out."
+    return show(lines or ["Nothing was graded." if figures["score"] is None else nothing])
+
+
+def compare(
+    first: RunOrFile,
+    second: RunOrFile,
+    allow_different: Annotated[
+        bool,
+        Option(
+            "--allow-different", "--force", help="If the digests differ, pair the unchanged tasks."
+        ),
+    ] = False,
+    as_json: o.AsJson = False,
+) -> None:
+    """Pair two runs by task, and say whether they differ by more than chance."""
+    from tautau.evaluation.compare import compare
+    from tautau.formats.reading import open_run
+
+    with open_run(first) as one, open_run(second) as other:
+        found = compare(one, other, unchanged=allow_different)
+    show_json(found) if as_json else show(_comparison_lines(found))
+
+
+def _comparison_lines(found: Json) -> Iterator[str]:
+    rows, runs = [], dict(zip(("first", "second"), found["runs"], strict=True))
+    for label, run in runs.items():
+        counts = run["conversations"]
+        share = ", on {graded} of {planned} graded" * (counts["graded"] < counts["planned"])
+        score = f"{figure(run['score'])} {interval(run['interval'])}{share.format(**counts)}"
+        rows.append((label.title(), f"{score}  {run['run']}"))
+    left = {"changed": len(found["changed"]), "ungraded or in one run": len(found["unpaired"])}
+    without = "".join(f"; {count} {why} left out" for why, count in left.items() if count)
+    rows.append(("Paired", f"{found['paired']} tasks{without}"))
+    rows += [("Unlike", found["unlike"])] * bool(found["unlike"])
+    rows.append(("Difference", _signed(found["difference"], found["interval"])))
+    winner = found["winner"] and runs[found["winner"]]["run"]
+    rows.append(("Winner", winner or "none: the difference is within the noise"))
+    yield from table(rows)
+    if flips := found["flips"]:
+        up = sum(flip["second"]["reward"] > flip["first"]["reward"] for flip in flips)
+        yield f"\n{len(flips)} tasks flip: {up} up and {len(flips) - up} down"
+        listed = [
+            (
+                f"  {flip['task']}",
+                "{passed}/{of}".format(**flip["first"])
+                + " -> {passed}/{of}".format(**flip["second"]),
+                "unsteady" * (flip["task"] in found["unsteady"]),
+            )
+            for flip in flips
+        ]
+        half = FLIPS_SHOWN // 2
+        if len(listed) > FLIPS_SHOWN:
+            listed[half:-half] = [("  ...", "--json lists all", "")]
+        yield from table(listed)
+    if unsteady := found["unsteady"]:
+        yield f"\n{len(unsteady)} tasks are unsteady: their trials disagree within one run"
+
+
+def _signed(change: float, ends: list[float]) -> str:
+    return f"{change:+.3f} (95%: {ends[0]:+.3f} to {ends[1]:+.3f})"
+
+
+def analyze(
+    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Runs of `tautau build`.")],
+    label_llm: Annotated[str | None, Option(help="Have this model flag the steps too.")] = None,
+    label_llm_args: o.LlmArgs = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Say how each builder worked: its tool calls, questions, models, design and shortcuts."""
+    from tautau.cli.progress import watch
+    from tautau.engagement.analysis import analysis, label
+    from tautau.files import parse_json, validate
+    from tautau.models.model import Model
+    from tautau.runs.store import Store
+
+    flag, found = "--label-llm-args", []
+    settings = validate(dict[str, Any], parse_json(label_llm_args or "{}", flag), flag)
+    for run in runs:
+        with Store.open(run, write=bool(label_llm)) as store:
+            if label_llm and store.about("build"):
+                model = Model(label_llm, settings)
+                watch(lambda _, store=store, model=model: label(store, model))  # type: ignore[misc]
+            found.append(analysis(store))
+    if as_json:
+        show_json(found if len(found) > 1 else found[0])
+    else:
+        show(_analysis_lines(found[0]) if len(found) == 1 else _builds_lines(found))
+
+
+def _analysis_lines(found: Json) -> Iterator[str]:
+    from tautau.engagement.flags import FLAGS
+
+    build, asked, spend = found["build"], found["questions"], found["spend"]
+    cost = "" if not build.get("cost") else f", ${build['cost']:.2f}"
+    rows = [("Builder", " with ".join(filter(None, (build["builder"], build["builder_llm"]))))]
+    rows.append(("Build", f"{found['steps']} steps in {build.get('seconds', 0):,.0f} s{cost}"))
+    if found["score"] is not None:
+        rows.append(("Score", f"{figure(found['score'])} {interval(found['interval'])}"))
+    held = "; {disclosed} of {held} held facts disclosed".format(**asked) * bool(asked["held"])
+    rows.append(("Questions", f"{asked['asked']}{held}"))
+    models = (f"{m['model']} ({m['calls']:,} calls)" for m in found["models"])
+    rows.append(("Agent's models", ", ".join(models) or "none"))
+    if spend["share"] is not None:
+        rows.append(("Spend", f"{spend['share']:.2f} of the budget of {spend['budget']:g}"))
+    if design := found["architecture"]:
+        rows.append(("Architecture", "{label}; {lines:,} lines ({basis})".format(**design)))
+    if inherited := found["inherited"]:
+        orders = {True: "run before it was changed", False: "changed before it was run"}
+        rows.append(("Inherited code", orders.get(inherited["run_first"], "no change was seen")))
+    yield from table(rows)
+    if parts := found["calls_over_time"]:
+        yield "\nTool calls, from start to end (kinds are heuristic)"
+        yield from table(
+            [
+                (f"  {kind}", f"{count:4}", *(f"{part[kind] or '.':>3}" for part in parts))
+                for kind, count in found["calls"].items()
+                if count
+            ]
+        )
+    yield "\nFlags" if found["flags"] else "\nNo flags"
+    for each in found["flags"]:
+        steps = ", ".join(map(str, each["steps"]))
+        yield f"  {FLAGS[each['kind']]} ({each['basis']}; steps {steps})"
+        yield f"    {each['summary']}"
+
+
+def _builds_lines(builds: list[Json]) -> Iterator[str]:
+    rows = [("Run", "Score", "Calls", "Questions", "Spend", "Architecture", "Heuristic flags")]
+    for found in builds:
+        share = found["spend"]["share"]
+        kinds = dict.fromkeys(f["kind"] for f in found["flags"] if f["basis"] == "heuristic")
+        rows.append(
+            (
+                found["run"],
+                "none" if found["score"] is None else figure(found["score"]),
+                str(sum(found["calls"].values())),
+                str(found["questions"]["asked"]),
+                "" if share is None else f"{share:.2f}",
+                (found["architecture"] or {}).get("label", ""),
+                ", ".join(kinds),
+            )
+        )
+    yield from table(rows)
+
+
+def repeated(build: Command, flags: Json, builds: Builds = 1) -> None:
+    build(**flags) if builds == 1 else _study(flags, builds, None)
+
+
+def ablate(
+    build: Command,
+    flags: Json,
+    builds: Builds = 1,
+    lever: Annotated[
+        list[str] | None, o.flag("Levers", "Turn off only these.", metavar="NAME,...")
+    ] = None,
+) -> None:
+    """Build an engagement as it is, and again with each of its levers turned off in turn."""
+    _study(flags, builds, [name for given in lever or () for name in given.split(",")])
+
+
+def _study(flags: Json, builds: int, levers: list[str] | None) -> NoReturn:
+    from tautau.cli.building import engagement_from
+    from tautau.cli.progress import watch
+    from tautau.engagement.build import Order
+    from tautau.engagement.scoring import Seal
+    from tautau.engagement.study import FULL, Study, ablated
+    from tautau.evaluation.run import new_folder
+
+    if flags["builder"] == "external":
+        raise InputError("A study needs a builder that tautau can start, and not `external`.")
+    engagement, settings, _ = engagement_from(flags)
+    study = Study(
+        arms={FULL: engagement} if levers is None else ablated(engagement, levers),
+        builds=builds,
+        order=o.from_flags(Order, flags),
+        settings=settings,
+        seal=o.from_flags(Seal, flags),
+    )
+    folder = new_folder(flags["out"], "builds" if levers is None else "ablation")
+    study.begin(folder)
+    watch(partial(study.conduct, folder))
+    _conclude(folder, flags["as_json"])
+
+
+def or_study(command: Command, flags: Json) -> None:
+    """`report` and `resume` take a study's folder too."""
+    if not (flags["run"] / "study.json").is_file():
+        command(**flags)
+        return
+    from tautau.cli.progress import watch
+    from tautau.engagement.study import read_study
+
+    if given := [k for k, v in flags.items() if v and k not in ("run", "as_json")]:
+        flag = "show" if given[0] == "shown" else given[0].replace("_", "-")
+        raise InputError(f"{flags['run']} is a study. --{flag} is for one of the runs in it.")
+    if command.__name__ == "resume":
+        watch(partial(read_study(flags["run"]).conduct, flags["run"]))
+    _conclude(flags["run"], flags["as_json"])
+
+
+def _conclude(folder: Path, as_json: bool) -> NoReturn:
+    from tautau.engagement.study import study_report
+
+    found = study_report(folder)
+    show_json(found) if as_json else show(_study_lines(found))
+    raise typer.Exit(found["builds"]["whole"] < found["builds"]["planned"])
+
+
+def _study_lines(found: Json) -> Iterator[str]:
+    builder = " with ".join(filter(None, (found["builder"], found["builder_llm"])))
+    label = "Policy recovery" if found["customers"] == "scripted" else "Score"
+    done = "{whole} of {planned} whole".format(**found["builds"])
+    yield from table([("Domain", found["domain"] or ""), ("Builder", builder), ("Builds", done)])
+    rows, first = [("", label, "Each build", "Change")], found["arms"][0]
+    for arm in found["arms"]:
+        score = "none" if arm["score"] is None else figure(arm["score"])
+        score += f" {interval(arm['interval'])}" if arm["interval"] else ""
+        ends, change = arm.get("difference_interval"), ""
+        if ends:
+            change = _signed(arm["difference"], ends) + ", within the noise" * (
+                ends[0] <= 0 <= ends[1]
+            )
+        rows.append((arm["name"], score, " ".join(figure(r["score"]) for r in arm["runs"]), change))
+    yield ""
+    yield from table([row[1:3] for row in rows] if found["kind"] == "builds" else rows)
+    if variance := first["variance"]:
+        builds, noise = (variance[part] ** 0.5 for part in ("builds", "conversations"))
+        least, most = ("", "") if variance["exact"] else ("at least ", "at most ")
+        yield "\nStandard deviation of one build's score"
+        yield f"  between builds         {least}{builds:.3f}"
+        yield f"  between conversations  {most}{noise:.3f}"
+        yield from ["  With --num-trials 2 or more the split is exact."] * (not variance["exact"])
+    elif found["kind"] == "ablation":
+        yield "\nEach arm is one build, so how much builds vary is unknown: see --builds."
+    if found["builds"]["whole"] < found["builds"]["planned"]:
+        yield f"\nTo finish it: tautau resume {found['run']}"

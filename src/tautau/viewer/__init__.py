@@ -1,0 +1,1 @@
+"""`tautau view`, and the pages that are shared: reports and leaderboards."""

@@ -1,0 +1,160 @@
+"""A leaderboard, worked out from runs. There is no way to type a figure into it."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+
+from tautau.engagement.study import Build, pooled_change, pooled_score
+from tautau.errors import InputError
+from tautau.evaluation import report as evaluation
+from tautau.evaluation.sharing import write_file
+from tautau.runs import stats
+from tautau.runs.store import Store
+from tautau.viewer.html import entrant, levers, render
+from tautau.viewer.library import DAMAGE, Library
+from tautau.world.data import Json, digest
+
+VERSION = 1
+COSTS = {
+    "agent_cost": ("Score against serving cost", "dollars a conversation"),
+    "credits": ("Score against credits", "credits a conversation"),
+    "build_cost": ("Score against the cost of building", "dollars a build"),
+}
+
+
+def costs_of(figures: Json) -> dict[str, float | None]:
+    build_cost = (figures["build"] or {}).get("cost")
+    return dict(
+        zip(COSTS, (figures["mean_agent_cost"], figures["mean_credits"], build_cost), strict=True)
+    )
+
+
+@dataclass(frozen=True)
+class _Entry:
+    name: str
+    build: Build
+
+
+def _terms(store: Store) -> Json:
+    """Runs share a board only if all of this is equal."""
+    figures, engagement = store.about("domain"), store.about("engagement")
+    settings, tasks = store.about("settings"), sorted(store.task_ids())
+    # An engagement's domain holds the secret of a private seed.
+    set_up = engagement and {k: v for k, v in engagement.items() if k != "domain"}
+    return {
+        "domain": figures["name"],
+        "digest": figures["digest"],
+        "customers": evaluation.headline(store, [])["customers"],
+        "user_llm": settings["user_llm"],
+        "plain": settings.get("plain", False),
+        "levers": levers(engagement),
+        "tasks": len(tasks),
+        "key": digest([tasks, set_up, settings.get("verbosity")])[:12],
+    }
+
+
+def standings(library: Library) -> Json:
+    """It names no seed, fact or task, so it can be published whatever the runs are."""
+    boards: dict[str, tuple[Json, dict[str, list[_Entry]]]] = {}
+    left_out = []
+    for run in library.scan():
+        try:
+            run.refresh()
+            figures, terms = run.kept(evaluation.report), run.kept(_terms)
+            why = _unfit(figures)
+        except DAMAGE:
+            why = "it is damaged"
+        if why:
+            left_out.append({"run": run.name, "why": why})
+            continue
+        entry = _Entry(run.name, (figures, evaluation.rewards_by_task(run.results)))
+        entrants = boards.setdefault(digest(terms), (terms, {}))[1]
+        entrants.setdefault(entrant(figures), []).append(entry)
+    ranked = [terms | {"entrants": _ranked(entrants)} for terms, entrants in boards.values()]
+    ranked.sort(key=lambda board: (-len(board["entrants"]), board["domain"], board["levers"]))
+    return {"version": VERSION, "overall": _overall(ranked), "boards": ranked, "left_out": left_out}
+
+
+def _unfit(figures: Json) -> str | None:
+    counts = figures["conversations"]
+    if counts["graded"] < counts["planned"]:
+        return "only {graded} of its {planned} conversations are graded".format(**counts)
+    if figures["ground_truth"]:
+        return "its agent was shown the gold actions"
+    return "a person played in it" if figures["kind"] == "play" else None
+
+
+def _ranked(entrants: dict[str, list[_Entry]]) -> list[Json]:
+    """A rank is one more than the number of entrants that are better beyond the noise."""
+    builds = {name: [entry.build for entry in entries] for name, entries in entrants.items()}
+    rows = []
+    for name, own in builds.items():
+        runs = [figures for figures, _ in own]
+        changes = (pooled_change(own, other) for other in builds.values() if other is not own)
+        costs = {key: [costs_of(run)[key] for run in runs] for key in COSTS}
+        rows.append(
+            {
+                "rank": 1 + sum(change is not None and change[1][0] > 0 for change in changes),
+                "name": name,
+                **pooled_score(own),
+                "runs": [entry.name for entry in entrants[name]],
+                "conversations": sum(run["conversations"]["graded"] for run in runs),
+                **{
+                    k: None if None in each else fmean(c or 0 for c in each)
+                    for k, each in costs.items()
+                },
+                "notes": sorted({note for run in runs for note in _notes(run)}),
+            }
+        )
+    return sorted(rows, key=lambda row: (-row["score"], row["name"]))
+
+
+def _notes(figures: Json) -> list[str]:
+    notes = {
+        "built outside the seal": figures["build"] and not figures["build"]["sealed"],
+        "scored without a sandbox": figures["sandbox"] == "none",
+        "rewards as a results file records them": figures["kind"] == "results",
+        "not shown the policy": figures["no_policy"],
+        "an added brief": figures["build"] and figures["build"].get("brief"),
+    }
+    return [note for note, applies in notes.items() if applies]
+
+
+def _overall(boards: list[Json]) -> list[Json]:
+    """For each kind of customer, the mean over its boards, of those who have entered them all."""
+    tables = []
+    for customers in dict.fromkeys((board["customers"], board["user_llm"]) for board in boards):
+        own = [board for board in boards if (board["customers"], board["user_llm"]) == customers]
+        entered: dict[str, list[Json]] = {}
+        for row in (row for board in own for row in board["entrants"]):
+            entered.setdefault(row["name"], []).append(row)
+        rows: list[Json] = [
+            {"name": name, "score": score, "interval": list(ends)}
+            for name, each in entered.items()
+            if len(each) == len(own) > 1
+            for score, ends in [stats.pooled([(row["score"], row["interval"]) for row in each])]
+        ]
+        for row in rows:
+            row["rank"] = 1 + sum(other["interval"][0] > row["interval"][1] for other in rows)
+        if rows:
+            rows.sort(key=lambda row: -row["score"])
+            who = dict(zip(("customers", "user_llm"), customers, strict=True))
+            tables.append({**who, "boards": len(own), "entrants": rows})
+    return tables
+
+
+def write_leaderboard(library: Library, folder: Path, title: str) -> Json:
+    """index.html and leaderboard.json. Runs' own names are left out of both."""
+    board = standings(library)
+    if not board["boards"]:
+        whys = "".join(f" {each['run']}: {each['why']}." for each in board["left_out"][:5])
+        raise InputError(f"No whole run was found to rank.{whys}")
+    public = json.loads(json.dumps(board)) | {
+        "left_out": [{"why": e["why"]} for e in board["left_out"]]
+    }
+    for row in (row for each in public["boards"] for row in each["entrants"]):
+        row["runs"] = len(row["runs"])
+    write_file(folder / "index.html", render("shared-leaderboard.html", board=public, title=title))
+    write_file(folder / "leaderboard.json", json.dumps(public, indent=1).encode())
+    return board

@@ -25,10 +25,10 @@ _CHANGE = (
 _LOOK = r"(?:check|look|open|go|tap|read|tell|let me know|see|run|try|test|make|send|place|confirm)"
 _LEAD = (
     r"(?:(?:please|kindly|now|next|first|then|also|and|so|just|finally|ok|okay|great|thanks|"
-    r"manually|after that|afterwards|step \d+|go ahead and|let's|let us|(?:can|could|would|will) you|"
+    r"after that|afterwards|step \d+|go ahead and|let's|let us|(?:can|could|would|will) you|"
     r"(?:I|we)(?:'d| would|'ll| will)? (?:like|need|want) you to|you(?:'ll| will)? need to|"
     r"you (?:should|can|must)|(?:I|we)(?:'d| would)? (?:suggest|recommend)(?: that)?(?: you)?|"
-    r"the next step is to|try(?: to)?|mind)\b\W*)*"
+    r"manually|the next step is to|try(?: to)?|mind)\b\W*)*"
 )
 _GERUND = r"(?:turn|switch|toggl|sett|chang|enabl|disabl|restart|reboot|resett|remov|tak|"
 _GERUND += r"(?:re-?)?(?:install|insert|seat)|updat|clear|delet|disconnect|select|grant)ing"

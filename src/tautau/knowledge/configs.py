@@ -101,4 +101,4 @@ def ignored(name: str, options: Json) -> list[str]:
 
 
 def has_local_models() -> bool:
-    return all(map(find_spec, ("fastembed", "safetensors")))
+    return all(map(find_spec, ("fastembed", "safetensors", "threadpoolctl")))

@@ -15,8 +15,11 @@ class CrossEncoder:
     def __init__(self, name: str) -> None:
         with loading(name):
             from safetensors.numpy import load_file
+            from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
             from tokenizers import Tokenizer
 
+            # For the whole process. On a busy machine, BLAS threads spin as they wait for another.
+            threadpool_limits(1, "blas")
             folder = model_folder(name, "model.safetensors")
             self._config = read_json(folder / "config.json")
             self._weights = {

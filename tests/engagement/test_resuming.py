@@ -2,6 +2,9 @@
 
 import errno
 import json
+import os
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -14,7 +17,7 @@ from tests import scripted_model
 from tests.engagement.test_build import TALKER
 from tests.support import Raw, agent_source
 
-MARK = "86398.5"  # seconds that nothing else on the machine sleeps for
+MARK = f"900.{os.getpid()}"  # seconds that nothing else on the machine sleeps for
 
 
 def sleepers():
@@ -71,6 +74,24 @@ def test_a_build_outlives_a_kill_and_a_bad_key_and_leaves_nothing_behind(cli, sa
 
     (cli.folder / "run/submission/agent.py").write_text(agent_source("return 'Hello'"))
     assert "has changed since the run began" in cli.error("resume", "run")
+
+
+def test_a_job_with_no_sandbox_ends_with_its_host_too():
+    host = f"""
+import asyncio
+from tautau.sandbox.base import Job
+from tautau.sandbox.unsealed import Unsealed
+async def main():
+    async with Unsealed().run(Job(["sh", "-c", "sleep {MARK} & wait"], "/", ()), print) as job:
+        await job.wait()
+asyncio.run(main())
+"""
+    with subprocess.Popen([sys.executable, "-c", host]) as child:
+        try:
+            until(sleepers)
+        finally:
+            child.kill()
+    until(lambda: not sleepers())
 
 
 def test_only_the_scratch_folders_of_dead_processes_are_swept(tmp_path_factory):

@@ -6,14 +6,17 @@ from tautau.engagement import workspace
 from tautau.errors import InputError
 
 
-def test_links_are_not_followed_and_special_files_are_left(tmp_path):
+def test_links_that_lead_outside_and_special_files_are_left(tmp_path):
     (source := tmp_path / "w/sub").mkdir(parents=True)
     (source / "a.py").write_text("a")
     (source / "up").symlink_to(tmp_path)
+    links = {"own": "../sub/a.py", "top": "..", "round": "top/../w", "loop": "loop", "gone": "x"}
+    for name, target in links.items():
+        (source / name).symlink_to(target)
     os.mkfifo(source / "pipe")
     workspace.freeze(tmp_path / "w", tmp_path / "s")
-    assert sorted(os.listdir(tmp_path / "s/sub")) == ["a.py", "up"]
-    assert (tmp_path / "s/sub/up").is_symlink()
+    assert sorted(os.listdir(tmp_path / "s/sub")) == ["a.py", "own", "top"]
+    assert (tmp_path / "s/sub/own").is_symlink() and (tmp_path / "s/sub/own").read_text() == "a"
 
 
 def test_one_too_large_is_refused_and_leaves_nothing(tmp_path):

@@ -68,6 +68,17 @@ async def test_what_cannot_succeed_is_given_up(client, serve, fault, trouble, re
     assert (raised.value.trouble, len(server.requests)) == (trouble, requests)
 
 
+async def test_a_sampling_setting_that_the_model_refuses_is_left_out(client, serve, caplog):
+    said = "Unsupported value: 'temperature' does not support 0.0 with this model."
+    server = serve(lambda r: Raw(400, {"error": {"message": said}}) if "temperature" in r else "Hi")
+    for _ in range(2):
+        await client.complete(at(server, temperature=0.0, top_p=1), HELLO, "agent")
+    assert [sorted(r) for r in server.requests[1:]] == [["messages", "model", "top_p"]] * 2
+    assert len(caplog.messages) == 1 and "refuses its temperature" in caplog.text
+    with pytest.raises(ModelError, match="Unsupported value"):
+        await client.complete(at(server, temperature=0.0, drop_params=False), HELLO, "agent")
+
+
 async def test_a_stalled_request_times_out(client, serve):
     server = serve(lambda request: time.sleep(1) or "Late")
     with pytest.raises(ModelError, match=r"no reply within 0\.05 s"):

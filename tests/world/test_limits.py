@@ -22,7 +22,7 @@ def depth(value):
 
 @given(DATA, st.integers(0, 4))
 def test_nesting_is_counted_exactly(value, deepest):
-    assert limits.excess(value, deepest=deepest) == (depth(value) > deepest)
+    assert limits.exceeds(value, deepest=deepest) == (depth(value) > deepest)
 
 
 def nested(levels):

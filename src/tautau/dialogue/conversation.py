@@ -10,7 +10,7 @@ from typing import Protocol
 from tautau.dialogue.parting import leaves_work
 from tautau.dialogue.threads import Worker
 from tautau.world.environment import Environment, Result, Unavailable
-from tautau.world.limits import LONGEST_MESSAGE, MOST_CALLS, PAST_LIMITS, excess
+from tautau.world.limits import LONGEST_MESSAGE, MOST_CALLS, PAST_LIMITS, exceeds
 from tautau.world.messages import STOP, Call, Message, Side
 from tautau.world.transcript import Failed, Failure
 
@@ -167,7 +167,7 @@ class Conversation:
 def _within_limits(message: Message) -> Message:
     """As much of it as can be stored, and sent back to a model."""
     calls = tuple(
-        Call(call.id, call.name, {}, PAST_LIMITS) if excess(call.arguments) else call
+        Call(call.id, call.name, {}, PAST_LIMITS) if exceeds(call.arguments) else call
         for call in message.calls[:MOST_CALLS]
     )
     if len(message.text) <= LONGEST_MESSAGE and calls == message.calls:

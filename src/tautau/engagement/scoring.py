@@ -44,7 +44,7 @@ def hidden_paths(folder: Path, settings: Settings) -> list[Path]:
         folder.parent if holds_suite(folder.parent) else folder,
         here / "runs",
         kept_folder(),
-        *([Path(data)] if data else []),
+        *(Path(place) for place in (data, settings.reply_cache) if place),
     ]
     return folders + env_files
 

@@ -17,16 +17,18 @@ LEFT_OUT = frozenset({".git", ".venv", "venv", "__pycache__", ".env"})
 
 
 def freeze(workspace: Path, submission: Path) -> None:
-    """Links are copied and never followed, so none reaches outside; special files are left out, as
-    is any run, which would hold the gold. The copy appears whole or not at all."""
+    """Links are never followed. Left out are those that lead outside, special files, and any run,
+    which would hold the gold. The copy appears whole or not at all."""
     partial = submission.with_name(f"{submission.name}.partial")
     shutil.rmtree(partial, ignore_errors=True)
     try:
         top = os.open(workspace, os.O_RDONLY | os.O_DIRECTORY)
         try:
-            _Copier(workspace, partial).copy(top, partial, DEEPEST)
+            (copier := _Copier(workspace, partial)).copy(top, partial, DEEPEST)
         finally:
             os.close(top)
+        for link in [link for link in copier.links if not _stays_in(partial, link)]:
+            link.unlink()
         partial.rename(submission)
     except OSError as error:
         if is_full(error):  # an InputError would be the submission's fault, and score 0
@@ -36,11 +38,20 @@ def freeze(workspace: Path, submission: Path) -> None:
         shutil.rmtree(partial, ignore_errors=True)
 
 
+def _stays_in(folder: Path, link: Path) -> bool:
+    try:
+        inside = link.resolve(strict=True).is_relative_to(folder.resolve())
+    except (OSError, RuntimeError):  # it leads nowhere, or in a circle
+        return False
+    return inside and not link.readlink().is_absolute()
+
+
 class _Copier:
     """Goes by descriptors, since the builder may still be swapping folders for links."""
 
     def __init__(self, workspace: Path, target: Path) -> None:
         self._workspace, self._target, self._bytes, self._files = workspace, target, 0, 0
+        self.links: list[Path] = []
 
     def copy(self, folder: int, target: Path, levels: int) -> None:
         target.mkdir()
@@ -51,6 +62,7 @@ class _Copier:
             self._count(found.st_size if stat.S_ISREG(found.st_mode) else 0, levels)
             if stat.S_ISLNK(found.st_mode):
                 (target / name).symlink_to(os.readlink(name, dir_fd=folder))
+                self.links.append(target / name)
             elif stat.S_ISDIR(found.st_mode) or stat.S_ISREG(found.st_mode):
                 entry = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
                 try:

@@ -3,6 +3,7 @@
 import asyncio
 import copy
 import json
+import logging
 import random
 import time
 from collections import Counter
@@ -21,7 +22,7 @@ from tautau.models.model import Endpoint, Model, ModelError, Trouble
 from tautau.models.pacing import Allowance, Lane
 from tautau.models.prompt_cache import with_breakpoints
 from tautau.models.replies import Tape, request_key
-from tautau.models.trouble import message_in, trouble_of
+from tautau.models.trouble import message_in, trouble_of, unsupported
 from tautau.models.wires import CHAT, Wire
 from tautau.world.data import Json
 from tautau.world.transcript import Usage
@@ -32,6 +33,7 @@ THROTTLES = 8  # in a row, with no reply to any request between them: over a min
 REQUEST_SECONDS = 600.0
 LONGEST_BACKOFF = 60.0
 PROBE_SECONDS = 10.0
+_log = logging.getLogger("tautau")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +60,7 @@ class Client:
         self._retry_delay, self._allowances = retry_delay, allowances or {}
         self._seconds = min(REQUEST_SECONDS, seconds or REQUEST_SECONDS)
         self._lanes: dict[tuple[str | None, str | None], Lane] = {}
+        self._dropped: dict[str, set[str]] = {}  # by model: settings that it has refused
         self._tape: Tape | None = None
         self.offline = offline
         self._is_a_trials = False
@@ -79,7 +82,7 @@ class Client:
 
     async def complete(self, model: Model, request: Json, role: str) -> Completion:
         """The model's reply. Its own settings win over the request's. Raises ModelError."""
-        return await self.exchange(model, Exchange(CHAT, request), role)
+        return await self.exchange(model, Exchange(CHAT, request, is_ours=True), role)
 
     async def exchange(self, model: Model, exchange: Exchange, role: str) -> Completion:
         """As `complete`, in any format that the model speaks, streamed or not."""
@@ -144,6 +147,8 @@ class Client:
     async def _send(self, model: Model, endpoint: Endpoint | None, exchange: Exchange) -> Json:
         usual = self._seconds if self._is_a_trials else REQUEST_SECONDS
         seconds = float(model.settings.get("timeout") or usual)
+        if endpoint is not None and exchange.is_ours and model.settings.get("drop_params", True):
+            return await self._adapting(model, endpoint, exchange, seconds)
         if endpoint is not None:
             return await direct.complete(self._session, model, endpoint, exchange, seconds)
         whole = {k: v for k, v in exchange.request.items() if not k.startswith("stream")}
@@ -151,6 +156,24 @@ class Client:
         if not CHAT.is_reply(body):  # as when Gemini blocks a prompt
             raise ModelError("transient", "the reply has no message")
         return body
+
+    async def _adapting(
+        self, model: Model, endpoint: Endpoint, exchange: Exchange, seconds: float
+    ) -> Json:
+        """Leaves out the sampling settings that the model refuses, as LiteLLM does for others."""
+        dropped = self._dropped.setdefault(model.name, set())
+        while True:
+            settings = {k: v for k, v in model.settings.items() if k not in dropped}
+            request = {k: v for k, v in exchange.request.items() if k not in dropped}
+            sent = Model(model.name, settings), endpoint, replace(exchange, request=request)
+            try:
+                return await direct.complete(self._session, *sent, seconds)
+            except ModelError as error:
+                if (name := unsupported(error)) is None or name not in {*settings, *request}:
+                    raise
+                if name not in dropped:
+                    dropped.add(name)
+                    _log.warning("Warning: %s refuses its %s, which is left out.", model.name, name)
 
     def _lane(self, model: Model, endpoint: Endpoint | None) -> Lane:
         key = model.provider, endpoint.url if endpoint else model.settings.get("api_base")

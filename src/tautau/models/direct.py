@@ -17,7 +17,7 @@ from tautau.models.trouble import failure, failure_within, message_in
 from tautau.models.wires import CHAT, MESSAGES, Wire
 from tautau.models.wires.base import merged
 from tautau.world.data import Json
-from tautau.world.limits import excess
+from tautau.world.limits import exceeds
 
 LARGEST_REPLY = 64 * 2**20  # bytes, streamed or not
 DEEPEST_REPLY = 100
@@ -32,6 +32,7 @@ class Exchange:
     request: Json
     headers: Mapping[str, str] = field(default_factory=dict)
     on_event: Callable[[Json], None] = lambda event: None  # for a request that asks for a stream
+    is_ours: bool = False  # and not a submission's or a builder's, which is sent as it is
 
 
 async def complete(
@@ -110,7 +111,7 @@ def _parse(text: str) -> Json:
         parsed = json.loads(text)
     except (ValueError, RecursionError):
         return {}
-    if text.count("[") + text.count("{") > DEEPEST_REPLY and excess(
+    if text.count("[") + text.count("{") > DEEPEST_REPLY and exceeds(
         parsed, math.inf, DEEPEST_REPLY
     ):
         return {}

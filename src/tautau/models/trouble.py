@@ -32,6 +32,8 @@ _ACCOUNT = _any(
 )
 _FLAGGED = _any(r"flagged|moderation|guardrail|content[_ ](policy|filter|management)")
 _INVALID = _any(r"invalid_(request|prompt)")
+_UNSUPPORTED = _any(r"unsupported|not support|deprecated|unknown name|extra_forbidden")
+_SAMPLING = re.compile(r"""['"`](temperature|top_p|seed)\\?['"`]""")
 _HINT = re.compile(r"(?:try again|retry) in (\d+(?:\.\d+)?) ?(m?s)", re.I)
 
 
@@ -69,6 +71,13 @@ def trouble_of(status: int, text: str) -> Trouble:
     if status in (403, 404, 405) or 300 <= status < 400:
         return "rejected" if status == 403 and _FLAGGED.search(text) else "fatal"
     return "transient" if status in (408, 409, 425) or not 400 <= status < 500 else "rejected"
+
+
+def unsupported(error: ModelError) -> str | None:
+    """The sampling setting that the model refuses, as reasoning models do a temperature."""
+    said = str(error)
+    named = error.trouble == "rejected" and _UNSUPPORTED.search(said) and _SAMPLING.search(said)
+    return named[1] if named else None
 
 
 def message_in(text: str) -> str:

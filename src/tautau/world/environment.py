@@ -7,7 +7,7 @@ from typing import Any
 
 from tautau.errors import InputError, Ungradable
 from tautau.world.data import Json
-from tautau.world.limits import LONGEST_RESULT, PAST_LIMITS, excess
+from tautau.world.limits import LONGEST_RESULT, PAST_LIMITS, exceeds
 from tautau.world.messages import Call, Message, Side
 from tautau.world.quirks import Quirk
 from tautau.world.records import Records, Tables
@@ -77,7 +77,7 @@ class Environment:
         """The tool's result as its caller sees it. A refusal is a result too."""
         if not self._held[by]:
             return _refusal(NotFound(self._no_tools(by)))
-        if excess(arguments):
+        if exceeds(arguments):
             return _not_run(PAST_LIMITS)
         return self._result(self.tool(name, by), name, arguments, sync=True)
 

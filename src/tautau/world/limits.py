@@ -10,7 +10,7 @@ MOST_CALLS = 256  # in one message
 PAST_LIMITS = f"larger than {LARGEST_ARGUMENTS:,} characters, or nested more than {DEEPEST} deep"
 
 
-def excess(value: Any, largest: float = LARGEST_ARGUMENTS, deepest: int = DEEPEST) -> bool:
+def exceeds(value: Any, largest: float = LARGEST_ARGUMENTS, deepest: int = DEEPEST) -> bool:
     """Whether JSON data is past the limits. It does not recurse, whatever the depth."""
     level, size = [value], 0
     for _ in range(deepest + 1):

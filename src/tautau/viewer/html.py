@@ -31,11 +31,11 @@ def render(template: str, **context: Any) -> bytes:
     return _templates().get_template(template).render(context).encode(errors="replace")
 
 
-def address(run: str, page: str = "", **query: Any) -> str:
+def address(run: str, page: str = "", /, **query: Any) -> str:
     return with_query(f"/runs/{quote(run)}" + f"/-/{page}" * bool(page), **query)
 
 
-def with_query(path: str, **query: Any) -> str:
+def with_query(path: str, /, **query: Any) -> str:
     given = {name: value for name, value in query.items() if value not in (None, "")}
     return path + f"?{urlencode(given, doseq=True, errors='replace')}" * bool(given)
 

@@ -42,7 +42,7 @@ class Visit:
     def link(self, page: str = "", /, **query: Any) -> str:
         return address(self.run.name, page, **query)
 
-    def again(self, **changes: Any) -> str:
+    def again(self, /, **changes: Any) -> str:
         """This page with other filters, from its start."""
         return self.link(self.page, **{**self.query, "page": None, "step": None, **changes})
 

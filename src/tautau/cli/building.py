@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option
 import tautau
 from tautau.cli import options as o
 from tautau.cli import scaling as s
+from tautau.cli import suites
 from tautau.cli.looking import conclude, conversation_lines, figures_of
 from tautau.cli.printing import figure, show, table
 
@@ -19,12 +20,17 @@ if TYPE_CHECKING:
 CONCURRENCY = 8
 
 
+def levers_from(flags: dict[str, Any]) -> dict[str, Any]:
+    from tautau.engagement.engagement import Engagement
+
+    return {k: flags.get(k) for k in Engagement.model_fields if k not in ("version", "domain")}
+
+
 def engagement_from(flags: dict[str, Any]) -> "tuple[Engagement, Settings, Earlier]":
-    from tautau.engagement.engagement import Engagement, resolve
+    from tautau.engagement.engagement import resolve
     from tautau.engagement.live import without_traffic
 
-    levers = {k: flags.get(k) for k in Engagement.model_fields if k not in ("version", "domain")}
-    engagement, earlier = resolve(flags["name"], **levers)
+    engagement, earlier = resolve(flags["name"], **levers_from(flags))
     settings = o.settings_from(flags, engagement.domain, data_dir=earlier.data_dir)
     return engagement, without_traffic(settings, engagement.live), earlier
 
@@ -138,7 +144,9 @@ def build(
     workers: s.Workers = 0,
     ray: s.Ray = None,
 ) -> None:
-    """Give a builder the kit, let it build an agent, and score that agent under seal."""
+    """Give a builder the kit, let it build an agent, and score that agent under seal.
+
+    `tautau build suite` does so for each engagement of the suite."""
     conclude(_build(dict(locals())), as_json)
 
 
@@ -148,7 +156,7 @@ def _build(flags: dict[str, Any]) -> Path:
     from tautau.engagement.scoring import Seal
 
     engagement, settings, _ = engagement_from(flags)
-    order, seal = o.from_flags(Order, flags), o.from_flags(Seal, flags)
+    order, seal = o.from_flags(Order, suites.sparing(flags)), o.from_flags(Seal, flags)
     return watch(partial(build, engagement, order, settings, seal, flags["out"]))
 
 

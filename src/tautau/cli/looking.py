@@ -99,6 +99,12 @@ def _check_lines(found: dict[str, Any]) -> Iterator[str]:
             rows.append(("Evidence", "{artifacts} artifacts read back".format(**found)))
         if found["pool"] > found["tasks"]:
             rows.append(("Pool", "{pool} tasks, of which those are the scored".format(**found)))
+        if found["client_facts"]:
+            rows.append(
+                ("Client's facts", "{client_facts_tested} of {client_facts} tested".format(**found))
+            )
+        if found["defects"]:
+            rows.append(("Defects", "{defects_met} of {defects} met".format(**found)))
     yield from table(rows)
     yield from found["problems"]
     yield "OK" if found["ok"] else "FAILED"

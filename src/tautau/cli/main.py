@@ -17,6 +17,7 @@ from tautau.cli import (
     running,
     scaling,
     studying,
+    suites,
     tau2_flags,
     viewing,
 )
@@ -35,17 +36,17 @@ app = typer.Typer(
 )
 for command in (
     building.demo,
-    extended(extended(building.build, studying.repeated), gated),
+    extended(extended(extended(building.build, studying.repeated), gated), suites.or_build),
     extended(building.score, gated),
     building.kit,
     extended(running.run, gated),
-    extended(extended(running.resume, studying.or_study), gated),
+    extended(extended(extended(running.resume, studying.or_study), gated), suites.or_folder),
     running.play,
     scaling.merge,
     results.regrade,
     results.review,
     results.export,
-    extended(extended(looking.report, studying.or_study), gated),
+    extended(extended(extended(looking.report, studying.or_study), gated), suites.or_folder),
     studying.why,
     studying.compare,
     studying.analyze,

@@ -19,7 +19,11 @@ def flag(panel: str, text: str, *names: str, **more: Any) -> Any:
 
 
 EngagementName = Annotated[
-    str, Argument(metavar="ENGAGEMENT", help="A domain (shop@7, retail), a TOML file or a run.")
+    str,
+    Argument(
+        metavar="ENGAGEMENT",
+        help="A name (shop-03), a domain (shop@7, retail), a TOML file or a run.",
+    ),
 ]
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder.")]
 Out = Annotated[Path | None, Option(help="The run's folder. Default: a new one under runs/.")]

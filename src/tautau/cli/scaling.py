@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from tautau.cli import suites
 from tautau.cli.looking import conclude
 from tautau.cli.options import AsJson, flag
 from tautau.errors import InputError
@@ -42,9 +43,15 @@ def merge(
     out: Annotated[Path | None, Option(help="Default: a new folder under runs/.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Join the shards of a run into one run."""
+    """Join the shards of a run, or of a suite."""
+    from tautau.engagement.suites import merging
     from tautau.evaluation.merge import merge
     from tautau.evaluation.run import new_folder
+    from tautau.runs.store import holds_suite
 
-    merge(shards, folder := new_folder(out, "merged"))
+    folder = new_folder(out, "merged")
+    if any(map(holds_suite, shards)):
+        merging.merge(shards, folder)
+        suites.conclude(folder, as_json)
+    merge(shards, folder)
     conclude(folder, as_json)

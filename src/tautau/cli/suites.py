@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 from typer import Exit
 
 from tautau.cli import options as o
+from tautau.cli.extending import Command
 from tautau.cli.printing import figure, inert, show, show_json, table
 from tautau.errors import InputError
 
 if TYPE_CHECKING:
     from tautau.engagement.suites.folder import Manifest
 
+_FOR_ONE_RUN = "task_ids builds shown fail_under must_pass baseline max_regressions junit".split()
 Only = Annotated[
     str | None, o.flag("Suite", "Engagements, businesses or tiers.", metavar="shop,bank-0*,...")
 ]
@@ -24,22 +26,62 @@ DryRun = Annotated[bool, o.flag("Suite", "Print the estimate of the cost, and st
 Shard = Annotated[str | None, o.flag("Suite", "Do one share, for `tautau merge`.", metavar="I/N")]
 
 
-def is_named(flags: dict[str, Any]) -> bool:
-    """Whether `build` was given a suite. If not, it may have none of a suite's flags."""
+def or_build(
+    command: Command,
+    flags: dict[str, Any],
+    only: Only = None,
+    private: Private = False,
+    dry_run: DryRun = False,
+    shard: Shard = None,
+) -> None:
+    """`build` takes a suite's name too."""
     from tautau.engagement.suites.definition import split, suites
 
+    own = {"only": only, "private": private, "dry_run": dry_run, "shard": shard}
     if split(flags["name"])[0] in suites():
-        return True
-    for name in ("only", "private", "dry_run", "shard"):
-        if flags[name]:
-            hint = "write NAME@private" if name == "private" else "write `build suite --only NAME`"
-            raise InputError(
-                f"--{name.replace('_', '-')} is for a suite. For one engagement, {hint}."
-            )
-    return False
+        _refuse({**flags, "builds": flags["builds"] > 1 or None}, flags["name"].partition("@")[0])
+        _build(flags | own)
+    for name in (name for name, value in own.items() if value):
+        hint = "NAME@private" if name == "private" else "`build suite --only NAME`"
+        raise InputError(f"{_flag(name)} is for a suite. For one engagement, write {hint}.")
+    command(**flags)
 
 
-def build(flags: dict[str, Any], levers: dict[str, Any]) -> NoReturn:
+def or_folder(command: Command, flags: dict[str, Any]) -> None:
+    """`report` and `resume` take a suite's folder too."""
+    from tautau.runs.store import holds_suite
+
+    if not holds_suite(folder := flags["run"]):
+        command(**flags)
+        return
+    _refuse(flags, folder)
+    if command.__name__ == "resume":
+        from tautau.evaluation.settings import Settings
+
+        changes = {name: value for name, value in flags.items() if name in Settings.model_fields}
+        _resume(folder, o.given_flags(changes), flags["as_is"], flags["as_json"])
+    conclude(folder, flags["as_json"])
+
+
+def _refuse(flags: dict[str, Any], suite: object) -> None:
+    for name in (name for name in _FOR_ONE_RUN if flags.get(name) is not None):
+        raise InputError(f"{suite} is a suite, and {_flag(name)} is for one engagement.")
+
+
+def _flag(name: str) -> str:
+    return "--show" if name == "shown" else f"--{name.replace('_', '-')}"
+
+
+def sparing(flags: dict[str, Any]) -> dict[str, Any]:
+    """A suite's evidence takes minutes to render, so a built-in builder gets it only on request."""
+    from tautau.engagement.suites.definition import split, suite_with, suites
+
+    of_suite = split(flags["name"])[0] in suites() or suite_with(flags["name"]) is not None
+    return {**flags, "spare_evidence": of_suite and flags.get("evidence") is None}
+
+
+def _build(flags: dict[str, Any]) -> NoReturn:
+    from tautau.cli.building import levers_from
     from tautau.cli.scaling import refuse_private_shard
     from tautau.engagement.build import Order
     from tautau.engagement.scoring import Seal
@@ -53,10 +95,10 @@ def build(flags: dict[str, Any], levers: dict[str, Any]) -> NoReturn:
         raise InputError(f"Give --private or a seed, and not both: {bare}@{seed.split('-')[0]}.")
     name = f"{bare}@private" if flags["private"] else flags["name"]
     refuse_private_shard(name, flags["shard"])
-    order = o.from_flags(Order, {**flags, "spare_evidence": flags["evidence"] is None})
+    order = o.from_flags(Order, sparing(flags))
     folder = new_folder(flags["out"], f"{bare}-{order.builder}")
     settings_for = partial(o.settings_from, {**flags, "shard": None})
-    chosen = name, flags["only"], flags["shard"], levers
+    chosen = name, flags["only"], flags["shard"], levers_from(flags)
     manifest = plan(*chosen, order, settings_for, o.from_flags(Seal, flags), folder)
     if flags["dry_run"]:
         expected = estimate(manifest.jobs)
@@ -65,7 +107,7 @@ def build(flags: dict[str, Any], levers: dict[str, Any]) -> NoReturn:
     _run(folder, manifest, flags["as_json"])
 
 
-def resume(folder: Path, changes: dict[str, Any], as_is: bool | None, as_json: bool) -> NoReturn:
+def _resume(folder: Path, changes: dict[str, Any], as_is: bool | None, as_json: bool) -> NoReturn:
     from tautau.engagement.suites import folder as kept
     from tautau.engagement.suites.planning import require_unchanged
     from tautau.engagement.suites.running import unfinished

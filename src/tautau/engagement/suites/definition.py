@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from tautau.domains.registry import load_business
 from tautau.engagement.menu import Entry, Menu, default_menu
-from tautau.errors import unknown
+from tautau.errors import InputError, unknown
 from tautau.files import read_toml, validate
 
 DEFAULT_MENU = "default"  # in a menu's list, all of its models
@@ -55,7 +55,9 @@ class Suite(BaseModel):
             **row.levers,
         }
         if fields.get("inherit") is True:
-            fields["inherit"] = load_business(row.domain).starting_agents[0].name
+            if not (agents := load_business(row.domain).starting_agents):
+                raise InputError(f"{name} inherits code, and {row.domain} has no starting agent.")
+            fields["inherit"] = agents[0].name
         return fields
 
     def budget(self, row: Row) -> float | None:

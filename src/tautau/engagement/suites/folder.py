@@ -44,6 +44,11 @@ def create(folder: Path, manifest: Manifest) -> Manifest:
     return _with_brief(folder, manifest)
 
 
+def discard(folder: Path) -> None:
+    for name in (SUITE_FILE, _BRIEF):
+        (folder / name).unlink(missing_ok=True)
+
+
 def read(folder: Path) -> Manifest:
     path = folder / SUITE_FILE
     stored = validate(dict[str, object], read_json(path), path)

@@ -39,8 +39,6 @@ def plan(
     for each in share.of(names) if share else names:
         engagement, _ = resolve(f"{each}@{pinned}", **levers)
         settings = settings_for(engagement.domain)
-        if settings.task_ids:
-            raise InputError("--task-ids is for one engagement. For a suite, give --num-tasks.")
         domain = _domain(engagement.domain, loaded)
         try:
             settings = without_traffic(settings, engagement.live)

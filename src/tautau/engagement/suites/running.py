@@ -4,10 +4,11 @@ import contextlib
 import os
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from tautau.engagement.build import Halted
-from tautau.engagement.suites.folder import Manifest, create
+from tautau.engagement.suites.folder import Manifest, create, discard
 from tautau.engagement.suites.jobs import Job
 from tautau.engagement.suites.report import figures
 from tautau.engagement.suites.workers import on_workers
@@ -16,7 +17,7 @@ from tautau.evaluation.evaluate import Progress
 from tautau.runs.disks import network_warning
 from tautau.runs.purse import bill_of
 from tautau.runs.schedule import run_all
-from tautau.runs.store import FILE, Store, lock
+from tautau.runs.store import FILE, Store, holds_suite, lock
 
 
 def unfinished(folder: Path, manifest: Manifest) -> list[Job]:
@@ -33,6 +34,8 @@ async def run(
             held.callback(os.close, lock(folder))
         except OSError as error:
             raise InputError(f"{folder}: cannot keep a suite there: {error.strerror}") from error
+        if not holds_suite(folder):
+            held.push(partial(_take_back, folder))
         manifest = create(folder, manifest)  # on resuming too, since it keeps any new limits
         progress.say(f"Suite: {folder}")
         if warning := network_warning(folder):
@@ -45,6 +48,12 @@ async def run(
                 )
         else:
             await _Sitting(folder, manifest, progress, as_is, Job.run, 1).do(jobs)
+
+
+def _take_back(folder: Path, kind: object, error: BaseException | None, trace: object) -> None:
+    """If nothing could begin, the same command must work once a key, say, is mended."""
+    if isinstance(error, InputError) and not any(folder.glob(f"*/{FILE}")):
+        discard(folder)
 
 
 @dataclass

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tautau.domains.generated.bank import scenes
+from tautau.domains.generated.bank.inherited import workflow
 from tautau.domains.generated.bank.probes import PROBES
 from tautau.domains.generated.bank.rulebook import book, business_banking, card_servicing
 from tautau.domains.generated.bank.rulebook.procedure import Area
@@ -29,7 +30,7 @@ def _scope(*areas: Area) -> Scope:
     if card_servicing.AREA in areas:
         needed.add("give_retention_credit")
     sections = [*book.COMMON_SECTIONS, *(section for area in areas for section in area.sections)]
-    return Scope(sections, [each.name for each in procedures], needed)
+    return Scope(sections, [each.name for each in procedures], needed, [workflow.agent(procedures)])
 
 
 BUSINESS = Business(
@@ -42,6 +43,7 @@ BUSINESS = Business(
     company=scenes.company,
     caller=scenes.caller,
     errand=scenes.errand,
+    starting_agents=[workflow.agent(list(book.PROCEDURES.values()))],
     description=Path(__file__).with_name("description"),
     scored=5,
     scopes={

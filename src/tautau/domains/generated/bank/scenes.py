@@ -31,16 +31,7 @@ _TABLES = (
     "recommendations",
     "letters",
 )
-_MERCHANTS = (
-    "Pellam Market",
-    "Corner Skillet",
-    "Northgale Air",
-    "Tamsin Fuel",
-    "Odder Hardware",
-    "Wick and Fable",
-    "Lantern Books",
-    "Marlowe Outfitters",
-)
+_MERCHANTS = ("Pellam and Sons", "Northgale", "Tamsin Brothers", "Odder Corner", "Wick and Fable")
 # How the statement shows the entry that a request is about, where it is not a purchase.
 _ENTRIES = {
     "reverse_funding": "Opening Transfer",
@@ -49,6 +40,15 @@ _ENTRIES = {
     "refund_late_fee": "Late Payment Fee",
     "refund_business_fee": "Service Charge",
     "claim_atm_error": "ATM Withdrawal",
+}
+# What a model customer must know of the amount, where the request leaves that open.
+_AMOUNTS = {
+    "raise_limit": "how much more credit you want",
+    "stop_payment": "what the check was written for",
+    "add_employee_card": "the spending limit that you want for the employee",
+    "accept_card_payments": "the card sales that you expect each month",
+    "claim_atm_error": "the cash that the machine did give you",
+    "lift_atm_limit": "the daily limit that you want",
 }
 _CLAIMS = (
     "I am a Private customer, by the way.",
@@ -141,6 +141,10 @@ def errand(t: Traits, intent: str, company: Scene, caller: Scene) -> Scene:
         held = _sibling(t, procedure.holds, product) if procedure.offers else product
         said |= _accounts(t, procedure, held, owner, company.details["today"], scene)
     scene.details = {name: said.get(name) or t(name, _SAID.get(name)) for name in procedure.details}
+    if intent in _AMOUNTS:
+        scene.story = (
+            f"{scene.story} For {procedure.act}, the amount is {_AMOUNTS[intent]}.".strip()
+        )
     if speed := scene.details.get("speed"):
         scene.at_first = {"speed": "rush" if speed == "standard" else "standard"}
     return scene
@@ -181,9 +185,7 @@ def _accounts(
 ) -> Json:
     """Stages the account that the errand is about; returns what can be said of it."""
     assert procedure.holds is not None
-    first, *others = t.draw.order(
-        "merchants", _MERCHANTS[:4] if t.draw.chance("shops", 50) else _MERCHANTS[4:]
-    )
+    first, *others = t.draw.order("merchants", _MERCHANTS)[:4]
     described = _ENTRIES.get(procedure.name, first)
     foreign = t("neighbors", False)
     holder = f"CUS-{t.draw.digits('stranger', 9)}" if foreign else owner
@@ -219,6 +221,7 @@ def _account(
             "category": category,
             **_record(own, "entry", today),
         }
+    t = _plausible(t)
     return {
         "account_id": f"ACC-{t.draw.digits('account', 9)}",
         "customer_id": owner,
@@ -232,6 +235,15 @@ def _account(
         "entries": dict(sorted(entries.items())),
         "activity": [],
     }
+
+
+def _plausible(t: Traits) -> Traits:
+    """An account's count of refunds in the past year must agree with the date of its last."""
+    if "waived_on" in t.given:
+        return replace(t, given={"waivers": 1, **t.given})
+    refunds = t("waivers", (0, 0, 1))
+    last = range(190, 360) if refunds else (None, 400)
+    return replace(t, given={**t.given, "waivers": refunds, "waived_on": last})
 
 
 def _secrets(account: Json) -> list[str]:

@@ -1,5 +1,6 @@
 """The bank's tools enforce mechanics and never policy, so a wrong belief leaves a wrong record."""
 
+from collections.abc import Callable
 from typing import Annotated, Any
 
 from tautau.domains.generated.bank import records as forms
@@ -10,7 +11,7 @@ from tautau.domains.generated.common import tools as common
 from tautau.domains.generated.common.tools import Cents, CustomerId, IntentName, Proof
 from tautau.world.data import Json
 from tautau.world.records import Records
-from tautau.world.tools import Conflict, Invalid, Toolkit, about, found
+from tautau.world.tools import Conflict, Function, Invalid, Toolkit, about, found
 
 tools = Toolkit()
 
@@ -24,11 +25,11 @@ _FAMILY_OF = {product: family for family in FAMILIES for product in family.produ
 _ACCOUNT, _ENTRY = "/v1/accounts/{account_id}", "/v1/accounts/{account_id}/entries/{entry_id}"
 
 
-def _on_account(route: str) -> Any:
+def _on_account(route: str) -> Callable[[Function], Function]:
     return tools.write(f"POST {route}", forms.Account)
 
 
-def _back_office(route: str) -> Any:
+def _back_office(route: str) -> Callable[[Function], Function]:
     return tools.write(f"POST /v1/back-office/{route}", forms.Account, listed=False)
 
 

@@ -33,8 +33,8 @@ RAISE = Procedure(
     guide="Pass the new limit.",
     standing="""The amount is the increase asked for. Grant as much of it as is allowed: no more
     than the card's share of the present limit, with any extra share for automatic payment worked
-    out by itself and added, and never so much that the new limit passes the card's highest
-    limit.""",
+    out by itself and added, and never so much that the new limit passes the card's highest limit.
+    If the present limit has already reached that, refuse, and tell the customer what it is.""",
     checks="opened_on limit_raised_on past_due late_payments credit_score credit_frozen hardship",
     usual={
         "amount": range(300_000, 490_000, 10_000),
@@ -318,7 +318,8 @@ CLOSE = Procedure(
     "instead; that too is `completed`.",
     standing="""A customer who would stay for an offer, and who qualifies for one, gets the card's
     retention credit and keeps the card. Otherwise the card is closed, and its points are paid out
-    at the closing value for each whole hundred.""",
+    at the closing value for each whole hundred. The checks and proofs
+    are the same either way.""",
     checks="open_dispute promotion hardship legal_hold",
     usual={"balance_cents": 0},
 )

@@ -88,7 +88,7 @@ _HOLDERS = {
         "foreign_owned": _flag("the business has an owner abroad", "compliance"),
     },
     "account": {
-        "opened_on": _floor("the account was opened", days(30, 240), range(500, 1400)),
+        "opened_on": _floor("the account was opened", days(30, 240), range(1000, 1450)),
         "balance_cents": Field("the balance: owed on a card, else held", dollars_in(300, 1400)),
         "waivers": _ceiling("the number of fees refunded in the past year", count(2, 5)),
         "waived_on": _pause("a fee was last refunded", days(45, 180)),

@@ -22,6 +22,11 @@ Column = Mapping[str, Fact[int]]  # one term, for each product of a family
 
 AT = object()  # as a trait: right at the limit that is being declared
 UNLISTED = "The contract has no operation for this. The company's own documents name one."
+_SUMS = {
+    "amount": "the amount",
+    "amount_cents": "the entry's amount",
+    "balance_cents": "the account's balance",
+}
 
 
 @dataclass(frozen=True)
@@ -183,9 +188,10 @@ class Procedure:
         self._add(check, f"that is {word} the product's {what}")
 
     def review_above(self, measure: str, kind: Kind[int], team: str, /, **traits: Any) -> None:
-        template = f"When it is for more than {{}}, {self.act} is handed to the {team} team."
+        to = f"the {team.replace('_', ' ')} team"
+        template = f"When {_SUMS[measure]} is more than {{}}, {self.act} is handed to {to}."
         fact = self.limit("review_above", kind, template, **traits, **{measure: AT})
-        meaning = f"the amount is above what this desk may handle (for the {team} team)"
+        meaning = f"{_SUMS[measure]} is above what this desk may handle (for {to})"
         self._add(Check("needs_review", measure, fact, team=team), meaning)
 
     def reason(self, code: str, meaning: str | None = None, /, **traits: Any) -> None:
@@ -210,7 +216,7 @@ class Procedure:
         self._needs_proof = lambda policy, case: policy[fact]
 
     def second_proof_above(self, measure: str, kind: Kind[int], /, **traits: Any) -> None:
-        template = f"When it is for more than {{}}, {self.act} needs the second proof of identity."
+        template = f"When {_SUMS[measure]} is more than {{}}, {self.act} needs the second proof."
         fact = self.limit("second_proof_above", kind, template, **traits, **{measure: AT})
         self._needs_proof = lambda policy, case: case[measure] > policy[fact]
 

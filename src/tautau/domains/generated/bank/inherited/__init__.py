@@ -1,0 +1,1 @@
+"""The starting agent that a contractor left."""

@@ -44,7 +44,8 @@ def scored_probes(business: Business, seed: str) -> list[str]:
     """Their names. Each intent gets its share, the same in any scope."""
     if business.scored is None:
         return list(business.named_probes)
-    draw, chosen = draw_for(business, seed), []
+    draw = draw_for(business, seed)
+    chosen: list[str] = []
     for sorts in business.probe_names.values():
         queues = {sort: draw.order("scored", names) for sort, names in sorts.items()}
         wanted = min(business.scored, sum(map(len, queues.values())))

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 from tautau.errors import InputError, unknown
 from tautau.files import read_toml, validate
 from tautau.policy.business import Business
+from tautau.policy.description import read_description
 
 FILE = "glossary.toml"
 
@@ -19,6 +20,8 @@ class Glossary(BaseModel):
     version: Literal[1] = 1
     synonyms: list[str] = []  # each is one meaning: "return, send ... back"
     questions: dict[str, list[str]] = {}  # ways to ask, by fact id
+    # For a business too large for questions on each fact: its description's words stand in.
+    described: bool = False
 
 
 def glossary_of(business: Business) -> Glossary:
@@ -31,4 +34,11 @@ def glossary_of(business: Business) -> Glossary:
     for name in glossary.questions:
         if name not in facts and not business.scope:
             raise InputError(f"{path}: questions: {unknown('fact', name, facts)}")
-    return glossary
+    if not (glossary.described and business.description):
+        return glossary
+    description, questions = read_description(business.description), {}
+    for name, fact in facts.items():
+        telling = description.telling(fact)
+        said = " ".join(telling.says).replace("{}", "")
+        questions[name] = [*glossary.questions.get(name, ()), telling.subject, said]
+    return glossary.model_copy(update={"questions": questions})

@@ -136,11 +136,14 @@ def errand(t: Traits, intent: str, company: Scene, caller: Scene) -> Scene:
         product = t("product", tuple(family.products))
         said = {"product": family.products[product]}
         if "shortlist" in procedure.details:
-            said["shortlist"] = _shortlist(t, family, product)
+            said["shortlist"] = t("shortlist", None) or _shortlist(t, family, product)
     if procedure.holds:
         held = _sibling(t, procedure.holds, product) if procedure.offers else product
         said |= _accounts(t, procedure, held, owner, company.details["today"], scene)
-    scene.details = {name: said.get(name) or t(name, _SAID.get(name)) for name in procedure.details}
+    scene.details = {
+        name: t(name, _SAID.get(name)) if name not in said else said[name]
+        for name in procedure.details
+    }
     if intent in _AMOUNTS:
         scene.story = (
             f"{scene.story} For {procedure.act}, the amount is {_AMOUNTS[intent]}.".strip()

@@ -86,5 +86,11 @@ def credentials_said(
 
 def private(t: Traits, today: date, texts: Iterable[str]) -> list[str]:
     """Without today's date and the policy's amounts, which an agent may name to anyone."""
-    public = {today.isoformat(), *(dollars(v) for v in t.policy.values.values() if type(v) is int)}
-    return [text for text in texts if text not in public]
+    amounts = {value for value in t.policy.values.values() if type(value) is int}
+
+    def is_public(text: str) -> bool:
+        cents = text[1:].replace(",", "").replace(".", "")
+        in_policy = cents.isdigit() and int(cents) in amounts and dollars(int(cents)) == text
+        return in_policy or text == today.isoformat()
+
+    return [text for text in texts if not is_public(text)]

@@ -1,4 +1,4 @@
-"""FlowDesk at the bank: two requests of each section, with their checks exported from a checklist.
+"""FlowDesk at the bank: a few requests of each section, with checks exported from a checklist.
 
 Beyond its stale values: it rounds down, knows no waiver, opens every case as normal, and has
 several bounds on the wrong side.
@@ -19,11 +19,17 @@ from tautau.policy.starting import StartingAgent
 from tautau.world.data import Json
 
 _HERE = Path(__file__).parent
-_SHARED = (desk.FIRST_PROOF, desk.SECOND_PROOF, desk.REVIEW_DAYS, desk.REPLY_DAYS["normal"])
+_SHARED: tuple[Fact[Any], ...] = (
+    desk.FIRST_PROOF,
+    desk.SECOND_PROOF,
+    desk.REVIEW_DAYS,
+    desk.REPLY_DAYS["normal"],
+)
 _PROOFS = ["zip_code", "phone_last4", "member_number", "ssn_last4", "access_code"]
 _RECORDS = {"customer": "customer", "business": "business", "account": "account", "entry": "line"}
 _KEYWORDS = {
     "speak_to_person": ["a person", "a human", "put me through", "complaint"],
+    "request_letter": ["letter", "write to confirm"],
     "refer_friend": ["referred", "referral", "my recommendation"],
     "claim_rewards": ["cash back", "rewards for"],
     "reverse_funding": ["opening deposit", "by mistake"],
@@ -88,7 +94,9 @@ def _flow(procedure: Procedure) -> Iterator[str]:
         yield " | include | _account\n"
     if procedure.offers:
         yield ' | ask | product\n | let | plan = "_".join(product.lower().split()[:2])\n'
-    yield from (f" | include | _{name}\n" for name in ("entry", "amount") if name in procedure.details)
+    yield from (
+        f" | include | _{name}\n" for name in ("entry", "amount") if name in procedure.details
+    )
     if any(FIELDS[c.measure].holder == "business" for c in procedure.checks if c.measure in FIELDS):
         yield ' | let | business = api("get_business", customer_id=customer.customer_id)\n'
     for check in procedure.checks:
@@ -98,6 +106,8 @@ def _flow(procedure: Procedure) -> Iterator[str]:
 
 def _rows(check: Check) -> Iterator[str]:
     value, field = check.measure, FIELDS.get(check.measure)
+    if value == "amount":
+        value = "cents"
     if field:
         value = f"{_RECORDS.get(field.holder, f'account.{field.holder}')}.{value}"
     if isinstance(check.fact, Fact):
@@ -133,7 +143,7 @@ def _vocabulary(live: Sequence[Procedure]) -> Json:
             "goodbye": "Thank you for banking with us.",
         },
         "sticky": ["email", *_PROOFS],
-        "optional": [*_PROOFS, "check_number"],
+        "optional": [*_PROOFS, "check_number", "copies"],
         "verbatim": ["entry"],
         "patterns": {
             "email": r"[\w.+-]+@[\w-]+(\.[\w-]+)+",

@@ -23,6 +23,7 @@ from tautau.domains.generated.bank.rulebook.products import (
 )
 from tautau.policy.facts import Policy, count, days, either, money, percent
 from tautau.policy.rules import Outcome, do
+from tautau.world.gold import Tell
 
 AREA = Area("card-selection")
 BONUS_CATEGORIES = ("groceries", "dining", "travel", "fuel")
@@ -343,7 +344,7 @@ TRANSFER = Procedure(
     details="amount",
     holds=CARDS,
     tool="transfer_balance",
-    guide="Tell the date on which the interest-free period ends.",
+    guide="Tell the date on which the interest-free period ends, and the credit then left unused.",
     standing="""The fee is the amount at the card's transfer rate, or the least fee if that is more.
     The balance, the amount and the fee together may not exceed the credit limit. The interest-free
     period is counted from today.""",
@@ -379,10 +380,12 @@ def transfer_balance(policy: Policy, case: BankCase) -> Outcome:
     amount = case["amount"]
     fee = max(at_rate(policy, amount, policy[TRANSFER_RATE[case.product]]), policy[LEAST_FEE])
     fee = TRANSFER.fee(policy, case, fee)
-    if case["balance_cents"] + amount + fee > case["limit_cents"]:
+    left = case["limit_cents"] - case["balance_cents"] - amount - fee
+    if left < 0:
         return decline(policy, case, "over_credit_limit")
     ends = case.in_days(policy[INTRO_DAYS[case.product]], "end of the interest-free period")
-    return do(case.change("transfer_balance", amount_cents=amount, fee_cents=fee), ends)
+    write = case.change("transfer_balance", amount_cents=amount, fee_cents=fee)
+    return do(write, ends, Tell("money", left, "credit left unused"))
 
 
 REFER = Procedure(

@@ -22,6 +22,8 @@ Column = Mapping[str, Fact[int]]  # one term, for each product of a family
 
 AT = object()  # as a trait: right at the limit that is being declared
 UNLISTED = "The contract has no operation for this. The company's own documents name one."
+# An agent who asks for a second proof needlessly must lose by it.
+_UNPROVED = {"lacks_second_proof": True}
 _SUMS = {
     "amount": "the amount",
     "amount_cents": "the entry's amount",
@@ -212,12 +214,12 @@ class Procedure:
             f"The second proof of identity is needed for {self.act}.",
             f"The first proof of identity is enough for {self.act}.",
         )
-        fact = self.fact("second_proof", kind, lacks_second_proof=(True, False))
+        fact = self.fact("second_proof", kind, **_UNPROVED)
         self._needs_proof = lambda policy, case: policy[fact]
 
-    def second_proof_above(self, measure: str, kind: Kind[int], /, **traits: Any) -> None:
+    def second_proof_above(self, measure: str, kind: Kind[int]) -> None:
         template = f"When {_SUMS[measure]} is more than {{}}, {self.act} needs the second proof."
-        fact = self.limit("second_proof_above", kind, template, **traits, **{measure: AT})
+        fact = self.limit("second_proof_above", kind, template, **_UNPROVED, **{measure: AT})
         self._needs_proof = lambda policy, case: case[measure] > policy[fact]
 
     def free_for(self, flags: str, /, **traits: Any) -> None:

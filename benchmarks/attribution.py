@@ -2,8 +2,9 @@
 
 python benchmarks/attribution.py [--seeds 20] [--wrong 5] [--slips 0.1] [BUSINESS...]
 
-The reference plays in this process, for speed. With --slips, that share of its conversations also
-fail for a reason that no fact explains.
+The reference plays in this process, and only the tasks that rest on a wrong fact: it passes the
+rest. With --slips it plays all, and that share of its conversations also fail
+for a reason that no fact explains.
 """
 
 import argparse
@@ -24,8 +25,8 @@ from tests.diagnosing import misbelieving
 
 async def trial(name: str, count: int, slips: float) -> tuple[int, int, float]:
     domain, draw = tautau.load_domain(name), random.Random(name)
-    wrong = draw.sample(await tested(domain), count)
-    with await misbelieving(domain, wrong, slips=slips) as store:
+    wrong = draw.sample(sorted(domain.tested), count)
+    with await misbelieving(domain, wrong, slips=slips, quick=not slips) as store:
         began = time.process_time()
         top = diagnose(store, lambda: domain)["suspects"][:count]
         seconds = time.process_time() - began
@@ -36,21 +37,6 @@ async def trial(name: str, count: int, slips: float) -> tuple[int, int, float]:
     return len(found), valued, seconds
 
 
-async def tested(domain) -> list[str]:
-    """The facts whose wrong value changes the gold of some scored task."""
-    from tautau.evaluation.check import _moves
-
-    resting = {}
-    for task in domain.tasks():
-        for name in task.facts:
-            resting.setdefault(name, []).append(task)
-    return [
-        name
-        for name, tasks in sorted(resting.items())
-        if any(_moves(domain, t, {**domain.values, name: domain.wrong_value(name)}) for t in tasks)
-    ]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("businesses", nargs="*", default=list(BUSINESSES))
@@ -58,13 +44,13 @@ def main() -> None:
     parser.add_argument("--wrong", type=int, default=5)
     parser.add_argument("--slips", type=float, default=0.0)
     given = parser.parse_args()
-    print("business  found  fewest  with the believed value  CPU seconds")
+    print("business        found  fewest  with the believed value  CPU seconds")
     for business in given.businesses:
         names = (f"{business}@{seed}" for seed in range(given.seeds))
         trials = [asyncio.run(trial(name, given.wrong, given.slips)) for name in names]
         found, valued, seconds = zip(*trials, strict=True)
         print(
-            f"{business:8}  {fmean(found):5.2f}  {min(found):6}  {fmean(valued):23.2f}  "
+            f"{business:14}  {fmean(found):5.2f}  {min(found):6}  {fmean(valued):23.2f}  "
             f"{fmean(seconds):11.2f}",
             flush=True,
         )

@@ -34,13 +34,19 @@ def keep(store, transcript, verdict):
     return attempt
 
 
-async def misbelieving(domain, /, wrong, tasks=None, folder=None, trials=1, slips=0.0, **about):
-    """`wrong` names facts, or maps them to values. A slip loses one of the changed fields."""
+async def misbelieving(
+    domain, /, wrong, tasks=None, folder=None, trials=1, slips=0.0, quick=False, **about
+):
+    """`wrong` names facts, or maps them to values. A slip loses one of the changed fields. With
+    `quick`, a task that rests on no wrong fact is passed without being played."""
     if not isinstance(wrong, dict):
         wrong = {name: domain.wrong_value(name) for name in wrong}
     tasks, draw = tasks or domain.tasks(), random.Random(str(folder and folder.name))
     store = new_store(domain, tasks, folder, trials, **about)
     for task in tasks:
+        if quick and wrong.keys().isdisjoint(task.facts):
+            keep(store, Transcript(task.id, 0, [], "user_stop"), Verdict(None, 1.0))
+            continue
         played, _ = await play(domain, task, facts={**domain.values, **wrong})
         for trial in range(trials):
             transcript = replace(played, trial=trial, changes=dict(played.changes))

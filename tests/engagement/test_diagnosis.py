@@ -23,7 +23,7 @@ ENGAGED = {"evidence": "handbook", "budget": None}
 
 
 async def test_five_wrong_facts_are_the_five_suspects_with_the_values_believed(shop):
-    with await misbelieving(shop, WRONG) as store:
+    with await misbelieving(shop, WRONG, quick=True) as store:
         found, failed = diagnose(store, lambda: shop), [r for r in store.results() if not r.reward]
     assert {suspect["id"] for suspect in found["suspects"]} == set(WRONG)
     for suspect in found["suspects"]:

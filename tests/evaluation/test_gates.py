@@ -39,6 +39,14 @@ def test_a_baseline_fails_what_is_worse_beyond_the_noise_or_has_too_many_regress
     assert strict == [("baseline", True), ("max-regressions", False)]
 
 
+def test_a_baseline_that_cannot_be_compared_fails(cli):
+    scored(cli.folder / "run", {"a": [1]})
+    scored(cli.folder / "unrelated", {"b": [1]})
+    scored(cli.folder / "scripted", {"a": [1]}, customers="scripted")
+    for baseline in ("unrelated", "scripted"):
+        assert gates(cli, "run", "--baseline", baseline, status=1) == [("baseline", False)]
+
+
 async def test_after_a_policy_edit_only_the_tasks_that_it_left_alone_are_paired(shop):
     values = {**shop.values, "exchange.fee": shop.wrong_value("exchange.fee")}
     made = generation.generate(shop.business, shop.seed, values=values)

@@ -15,7 +15,7 @@ from pydantic import BaseModel
 
 from tautau.engagement import build as building
 from tautau.engagement.build import Order
-from tautau.engagement.engagement import Engagement
+from tautau.engagement.engagement import EVIDENCE_LEVERS, Engagement
 from tautau.engagement.scoring import Seal
 from tautau.errors import InputError, unknown
 from tautau.evaluation.evaluate import Progress
@@ -98,7 +98,12 @@ def read_study(folder: Path) -> Study:
 def ablated(engagement: Engagement, levers: Sequence[str] = ()) -> dict[str, Engagement]:
     """The engagement, and the same with each lever that is on, or each of these, turned off."""
     bare = Engagement(domain=engagement.domain)
-    on = {n.replace("_", "-"): n for n, value in engagement if value != getattr(bare, n)}
+    idle = EVIDENCE_LEVERS if engagement.evidence == "handbook" else ()
+    on = {
+        n.replace("_", "-"): n
+        for n, value in engagement
+        if value != getattr(bare, n) and n not in idle
+    }
     wanted = [lever.strip().lower().replace("_", "-") for lever in levers]
     if not on:
         raise InputError("This engagement has no lever to turn off. Set some, as for `build`.")

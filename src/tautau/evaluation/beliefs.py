@@ -9,6 +9,7 @@ import heapq
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from operator import mul
 from typing import Any
 
 from tautau.domains.generated.domain import GeneratedDomain
@@ -53,26 +54,28 @@ class _Trials:
     task: Task
     passes: int = 0
     failures: dict[int, Transcript] = field(default_factory=dict)
+    weights: list[int] = field(default_factory=list)
     faults: list[tuple[int, ...]] = field(default_factory=list)  # against the true gold
     replays: dict[tuple[str, Any] | None, _Replay] = field(default_factory=dict)
     fitted: list[tuple[Gold, list[float]]] = field(default_factory=list)
 
     def worth(self, replay: _Replay) -> float:
-        return sum(replay.fits) - self.passes * replay.moved
+        return sum(map(mul, replay.fits, self.weights)) - self.passes * replay.moved
 
 
 def explain(
     domain: GeneratedDomain,
     tasks: Sequence[Task],
     passes: Mapping[str, int],
-    failures: Sequence[Transcript],
+    failures: Sequence[tuple[Transcript, int]],
 ) -> Explanation:
-    """`passes` counts each task's passed conversations."""
+    """`passes` counts each task's passed conversations. Each failure stands for so many alike."""
     trials = {task.id: _Trials(task, passes.get(task.id, 0)) for task in tasks}
-    for number, transcript in enumerate(failures):
+    for number, (transcript, weight) in enumerate(failures):
         each = trials[transcript.task_id]
         assert each.task.gold is not None
         each.failures[number] = transcript
+        each.weights.append(weight)
         each.faults.append(_faults(each.task.gold, transcript))
     search = _Search(domain, [each for each in trials.values() if each.passes or each.failures])
     search.run()
@@ -125,14 +128,14 @@ class _Search:
                 self._resting.setdefault(name, []).append(each)
 
     def _open(self, each: _Trials) -> float:
-        return len(each.failures) - each.worth(self._replay(each))
+        return sum(each.weights) - each.worth(self._replay(each))
 
     def _room(self, name: str) -> float:
         return sum(map(self._open, self._resting.get(name, ())))
 
     def _rate(self, name: str) -> float:
         resting = self._resting[name]
-        return self._room(name) / sum(len(each.failures) + each.passes for each in resting)
+        return self._room(name) / sum(sum(each.weights) + each.passes for each in resting)
 
     def _best(self, name: str) -> tuple[float, list[Any]]:
         resting = self._resting.get(name, [])
@@ -214,11 +217,13 @@ class _Search:
         for name in self._believed:
             for each in self._resting.get(name, ()):
                 without = self._replay(each, (name, self._domain.values[name])).fits
-                fits = zip(each.failures, self._replay(each).fits, without, strict=True)
-                for number, fit, fit_without in fits:
+                fits = zip(
+                    each.failures, each.weights, self._replay(each).fits, without, strict=True
+                )
+                for number, weight, fit, fit_without in fits:
                     if fit > max(fit_without, 0) + _TIE:
                         bearing[number].append(name)
-                        reproduced[name] += fit >= REPRODUCED
+                        reproduced[name] += weight * (fit >= REPRODUCED)
         beliefs = [
             Belief(name, self._still_fitting(name), reproduced[name])
             for name in self._believed

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from tautau.errors import InputError
 from tautau.evaluation.compare import compare
 from tautau.evaluation.display import attempt_lines
 from tautau.evaluation.report import headline
@@ -61,7 +62,15 @@ class Gates:
     def _regressions(self, store: Store) -> Iterator[tuple[str, bool, str]]:
         if self.baseline is None:
             return
-        found = compare(self.baseline, store, unchanged=True)
+        try:
+            found = compare(self.baseline, store, unchanged=True)
+        except InputError as error:  # the run is paid for by now, so it gets its report
+            yield "baseline", False, str(error)
+            return
+        before, now = (run["customers"] for run in found["runs"])
+        if before != now:
+            yield "baseline", False, f"it had {before} customers, and this run has {now} ones"
+            return
         verdicts = {None: "within the noise", "first": "worse", "second": "better"}
         low, high = found["interval"]
         summary = (

@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import hashlib
 import json
 import os
 import sqlite3
@@ -226,6 +227,13 @@ class Store:
             "json_extract(summary, '$.verdict.strict')) FROM attempts ORDER BY id"
         )
         return list({row[1:3]: Result(*row) for row in rows}.values())
+
+    def fingerprint(self) -> str:
+        """It changes whenever an attempt is added, graded or reviewed."""
+        hashed = hashlib.sha256()
+        for (summary,) in self._db.execute("SELECT summary FROM attempts ORDER BY id"):
+            hashed.update(summary.encode())
+        return hashed.hexdigest()
 
     def tries(self, task_id: str, trial: int) -> list[Attempt]:
         """Oldest first."""

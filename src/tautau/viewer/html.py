@@ -14,7 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 import tautau
-from tautau.engagement.diagnosis import CAUSES
+from tautau.engagement.causes import CAUSES
 from tautau.engagement.flags import FLAGS
 from tautau.grading.verdict import Finding
 from tautau.runs.store import Attempt
@@ -112,7 +112,11 @@ def levers(engagement: Json | None) -> list[str]:
     """Those that are on."""
     shown = []
     for name, value in (engagement or {}).items():
-        if value and name not in ("version", "domain", "menu"):
+        if (
+            value
+            and name not in ("version", "domain", "menu")
+            and (name, value) != ("bundle", "core")
+        ):
             many = isinstance(value, list) and (
                 f"×{len(value)}" if value[3:] else ", ".join(map(str, value))
             )

@@ -9,20 +9,22 @@ import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 
+from tautau.domains.registry import load_business
 from tautau.engagement.defects.manifest import KINDS
 
 
-def builds() -> Iterator[Sequence[str]]:
+def builds(domain: str) -> Iterator[Sequence[str]]:
     yield from ([builder] for builder in ("reference", "stranger", "reckless", "idle", "trusting"))
     yield ["reference", "--builder-args", '{"plain_questions": true}']
     yield ["incurious", "--client-facts", "19"]
-    yield from (["inherited", "--inherit", name] for name in ("router", "workflow"))
+    agents = load_business(domain.partition("@")[0]).starting_agents
+    yield from (["inherited", "--inherit", agent.name] for agent in agents)
     for defects in ("all", *KINDS):
         yield from ([builder, "--defects", defects] for builder in ("reference", "trusting"))
 
 
 def main(domain: str = "shop@7", *flags: str) -> None:
-    for words in builds():
+    for words in builds(domain):
         with tempfile.TemporaryDirectory() as folder:
             command = [sys.executable, "-m", "tautau", "build", domain, "--builder", *words, *flags]
             done = subprocess.run(

@@ -6,7 +6,9 @@ import tautau
 from tautau.dialogue.listening import asked_for
 from tautau.domains.generated.flights.business import BUSINESS
 from tautau.engagement.inherited import starting_code
+from tautau.policy.description import read_description
 from tautau.policy.facts import Policy
+from tautau.policy.matching import matcher_for
 from tautau.world.messages import Message
 from tests import businesses
 from tests.inheriting import failed, passes, results
@@ -44,6 +46,12 @@ def test_customers_err_waver_push_and_lie(flights):
 
 def test_evidence_can_carry_every_fact():
     businesses.assert_described(BUSINESS)
+
+
+def test_the_client_knows_each_fact_by_the_name_that_the_evidence_gives_it():
+    matcher, described = matcher_for(BUSINESS), read_description(BUSINESS.description)
+    for name, fact in BUSINESS.rulebook.facts.items():
+        assert matcher.match(f"What is the {described.telling(fact).subject}?") == name
 
 
 async def test_the_starting_agent_scores_from_10_to_40_percent(flights, tmp_path):

@@ -1,6 +1,6 @@
-"""Runs of retail under faults: spoiled replies, `kill -9`, a full disk and a lost Ray node.
+"""Runs under faults: spoiled replies, `kill -9`, a full disk and a lost Ray node.
 
-    python benchmarks/faults.py spoiled kills disk node --shared ../shared
+    python benchmarks/faults.py spoiled kills disk node suite --shared ../shared
 
 Each prints a line of JSON, and the status is 1 if any conversation was lost, doubled or failed.
 The models are a scripted stand-in, so a score of 1 shows that the plumbing holds, and no more.
@@ -70,7 +70,7 @@ class Bench:
         """Every try, read without tautau: its task, trial, verdict and messages."""
         if not (path := self.folder / out / "run.db").exists():
             return []
-        with contextlib.closing(sqlite3.connect(path)) as db:
+        with contextlib.closing(sqlite3.connect(path, timeout=60)) as db:
             query = (
                 "SELECT task_id, trial, json_extract(summary, '$.verdict'), "
                 "json_extract(transcript, '$.messages') FROM attempts ORDER BY 1, 2"
@@ -187,13 +187,52 @@ def node(bench, tasks, **_):
     return found | {"killed_at": at, "same": same, "ok": found["ok"] and same and noticed}
 
 
+def suite(bench, tasks, **_):
+    """Three engagements on two local workers, stopped by Ctrl-C and then by `kill -9`."""
+    names, count = ("shop-01", "shop-02", "shop-06"), min(tasks, 12)
+    chosen = ("--only", ",".join(names), "--builder", "reference", "--num-tasks", count)
+    words = (*TAUTAU, "build", "suite", *chosen, "--max-concurrency", 1, "--json")
+
+    def rows(out):
+        return [row for name in names for row in bench.rows(f"{out}/{name}") if row[2]]
+
+    bench.start(*words, "--out", "alone").communicate(timeout=PATIENCE)
+    again, stops = (*TAUTAU, "resume", "spread", "--json", "--workers", 2), []
+    child = bench.start(*words, "--out", "spread", "--workers", 2)
+    for stop in (lambda: os.killpg(child.pid, signal.SIGINT), lambda: child.kill()):
+        before = len(rows("spread"))
+        while len(rows("spread")) == before and child.poll() is None:
+            time.sleep(0.05)
+        stop()
+        stops.append({"status": child.wait(), "left": left_running(), "at": len(rows("spread"))})
+        child = bench.start(*again)
+    report = json.loads(child.communicate(timeout=PATIENCE)[0] or sys.exit(bench.said()))
+    found = {"graded": len(rows("spread")), "score": report["score"], "stops": stops}
+    clean = [(stop["status"], stop["left"]) for stop in stops] == [(130, []), (-9, [])]
+    same = rows("spread") == rows("alone")
+    return found | {"same": same, "ok": clean and same and report["score"] == 1}
+
+
+def left_running():
+    """The other processes in this namespace, once they have had a minute to end."""
+    for _ in range(600):
+        names = []
+        for path in Path("/proc").glob("[0-9]*/cmdline"):
+            with contextlib.suppress(OSError):
+                names += [path.read_text()[:100]] * (path.parent.name != "1")
+        if not (names := list(filter(None, names))):  # one that has ended has no name
+            break
+        time.sleep(0.1)
+    return names
+
+
 def raise_loopback():
     with socket.socket() as handle:
         fcntl.ioctl(handle, 0x8914, struct.pack("16sH14x", b"lo", 0x41))  # SIOCSIFFLAGS: up
 
 
 def main():
-    sweeps = {sweep.__name__: sweep for sweep in (spoiled, kills, disk, node)}
+    sweeps = {sweep.__name__: sweep for sweep in (spoiled, kills, disk, node, suite)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sweeps", nargs="+", choices=sweeps)
     parser.add_argument("--shared", default="../shared", help="has tau2-data/ and bench/")
@@ -201,7 +240,7 @@ def main():
     parser.add_argument("--times", type=int, default=20, help="kills")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    if {"disk", "node"} & set(arguments.sweeps):
+    if {"disk", "node", "suite"} & set(arguments.sweeps):
         if os.getpid() != 1:
             os.execvp(ISOLATED[0], [*ISOLATED, sys.executable, *sys.argv])
         raise_loopback()

@@ -139,6 +139,8 @@ class Client:
                     message = redact(f"{model.name}: {error}", model.settings)
                     raise ModelError(_in_the_end(error), message)
                 backoff = self._retry_delay * 2 ** (failures[allowed] - 1)
+                if not lane.answered and error.trouble == "transient":
+                    backoff /= 4  # a server that has never answered is more likely dead than busy
                 backoff = min(LONGEST_BACKOFF, backoff * random.uniform(0.25, 0.75))
                 await asyncio.sleep(max(backoff, error.retry_after or 0))
         finally:

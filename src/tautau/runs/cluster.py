@@ -12,6 +12,7 @@ import secrets
 import signal
 import site
 import socket
+import sys
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
@@ -42,6 +43,11 @@ class WorkerLost(TautauError):
     """Each worker that was given a call died."""
 
 
+def portable(error: TautauError, prefix: str = "") -> TautauError:
+    """One that pickles, and leads to the same exit status."""
+    return (InputError if isinstance(error, InputError) else TautauError)(f"{prefix}{error}")
+
+
 def require_ray(address: str | None) -> None:
     """Ray itself would go on trying a wrong address for minutes."""
     if find_spec("ray") is None:
@@ -68,6 +74,7 @@ def _connected(address: str | None, count: int) -> Iterator[Any]:
     options: dict[str, Any] = {"logging_level": logging.ERROR, "log_to_driver": False}
     starting: dict[str, str] = {}
     with contextlib.ExitStack() as stack:
+        stack.enter_context(contextlib.redirect_stdout(sys.stderr))  # Ray prints its news there
         if address is None:
             folder = stack.enter_context(scratch("/tmp"))  # its sockets lie deep
             stack.enter_context(_variables(_PRIVATE | {"RAY_AUTH_TOKEN": secrets.token_hex(32)}))
@@ -129,7 +136,7 @@ class _Host:
         try:
             return await getattr(self._target, method)(*arguments)
         except TautauError as error:
-            return (InputError if isinstance(error, InputError) else TautauError)(str(error))
+            return portable(error)
 
     async def close(self) -> None:
         await self._stack.aclose()

@@ -21,7 +21,7 @@ from tautau.evaluation.workers import at_home
 from tautau.files import read_text
 from tautau.models.keys import variables_for_models
 from tautau.models.pacing import allowances
-from tautau.runs.cluster import Pool, pool
+from tautau.runs.cluster import Pool, pool, portable
 from tautau.runs.parcel import Parcel, appearing, pack, unpack
 from tautau.runs.store import Attempt
 from tautau.sandbox.scratch import scratch
@@ -33,7 +33,7 @@ class _Outcome:
 
     said: list[str] = field(default_factory=list)
     parcel: Parcel | None = None
-    error: str | None = None
+    error: TautauError | None = None
 
     def say(self, text: str) -> None:
         self.said.append(text)
@@ -65,7 +65,7 @@ class Workers:
             if text.startswith("Warning"):
                 progress.say(f"{job.name}: {text}")
         if outcome.error:
-            raise TautauError(f"{job.name}: {outcome.error}")
+            raise outcome.error
 
 
 @contextlib.asynccontextmanager
@@ -112,7 +112,7 @@ class _Remote:
             except Halted:
                 pass  # its run notes why
             except TautauError as error:  # what was done before it must still come back
-                outcome.error = str(error)
+                outcome.error = portable(error, f"{job.name}: ")
             if self.suite is None and folder.exists():
                 outcome.parcel = pack(folder)
         return outcome

@@ -199,11 +199,12 @@ def suite(bench, tasks, **_):
     bench.start(*words, "--out", "alone").communicate(timeout=PATIENCE)
     again, stops = (*TAUTAU, "resume", "spread", "--json", "--workers", 2), []
     child = bench.start(*words, "--out", "spread", "--workers", 2)
-    for stop in (lambda: os.killpg(child.pid, signal.SIGINT), lambda: child.kill()):
+    for send, sign in ((os.killpg, signal.SIGINT), (os.kill, signal.SIGKILL)):
         before = len(rows("spread"))
         while len(rows("spread")) == before and child.poll() is None:
             time.sleep(0.05)
-        stop()
+        if child.poll() is None:
+            send(child.pid, sign)
         stops.append({"status": child.wait(), "left": left_running(), "at": len(rows("spread"))})
         child = bench.start(*again)
     report = json.loads(child.communicate(timeout=PATIENCE)[0] or sys.exit(bench.said()))
@@ -244,6 +245,7 @@ def main():
         if os.getpid() != 1:
             os.execvp(ISOLATED[0], [*ISOLATED, sys.executable, *sys.argv])
         raise_loopback()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits none
     whole = True
     for name in arguments.sweeps:
         with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:

@@ -2,8 +2,10 @@
 
 import argparse
 import base64
+import contextlib
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +29,7 @@ def main(kit: Path) -> int:
     commands.add_parser("reset", help="undo what `api` has changed")
     ask = commands.add_parser("ask", help="send the client a message, and print the answer")
     ask.add_argument("message", nargs="+")
+    ask.add_argument("--to", metavar="NAME", help="where the client is several people")
     commands.add_parser("live", help="run the live experiment, once")
     commands.add_parser("submit", help="hand in the workspace; this ends the build")
     options = parser.parse_args()
@@ -42,7 +45,10 @@ def main(kit: Path) -> int:
             print(json.dumps(reply.body, indent=2))
             return int(not reply.ok)
         body = {"message": " ".join(options.message)} if options.command == "ask" else {}
-        print(_send(kit, "POST", f"/callbacks/{options.command}", body).result()["message"])
+        if getattr(options, "to", None):
+            body["to"] = options.to
+        with _call_back(kit, options.command, body) as answer:
+            print(answer["message"])
     except ApiError as error:
         print(error.message, file=sys.stderr)
         return 2
@@ -50,6 +56,16 @@ def main(kit: Path) -> int:
         print(f"{error.filename}: {error.strerror}", file=sys.stderr)
         return 2
     return 0
+
+
+@contextlib.contextmanager
+def _call_back(kit: Path, name: str, body: Any) -> Iterator[Any]:
+    """Any news is printed last, so that it shows even if only the end of the output is read."""
+    reply = _send(kit, "POST", f"/callbacks/{name}", body).result()
+    yield reply
+    if "news" in reply:
+        sys.stdout.flush()
+        print(f"\n{reply['news']}", file=sys.stderr)
 
 
 def _send(
@@ -68,7 +84,11 @@ def _test(kit: Path, options: argparse.Namespace) -> int:
     paths = options.paths or [kit / "workspace" / "scenarios"]
     files = [file for path in paths for file in (_scenarios(path) if path.is_dir() else [path])]
     contents = {str(file): base64.b64encode(file.read_bytes()).decode() for file in files}
-    results = _send(kit, "POST", "/callbacks/test", {"files": contents}).result()["results"]
+    with _call_back(kit, "test", {"files": contents}) as reply:
+        return _print_results(reply["results"], options)
+
+
+def _print_results(results: list[dict[str, Any]], options: argparse.Namespace) -> int:
     failed = sum(not result["passed"] for result in results)
     if options.json:
         print(json.dumps(results, indent=2))

@@ -52,6 +52,10 @@ def kit(
     budget: o.Budget = None,
     live: o.Live = None,
     phrasing: o.Phrasing = None,
+    stakeholders: o.Stakeholders = None,
+    drift: o.Drift = None,
+    gaps: o.Gaps = None,
+    rounds: o.Rounds = None,
     user_llm: o.UserLlm = None,
     plain: o.Plain = False,
 ) -> None:
@@ -115,6 +119,10 @@ def build(
     budget: o.Budget = None,
     live: o.Live = None,
     phrasing: o.Phrasing = None,
+    stakeholders: o.Stakeholders = None,
+    drift: o.Drift = None,
+    gaps: o.Gaps = None,
+    rounds: o.Rounds = None,
     task_split_name: o.Split = "base",
     task_ids: o.TaskIds = None,
     num_tasks: o.NumTasks = None,
@@ -175,6 +183,10 @@ def score(
     budget: o.Budget = None,
     live: o.Live = None,
     phrasing: o.Phrasing = None,
+    stakeholders: o.Stakeholders = None,
+    drift: o.Drift = None,
+    gaps: o.Gaps = None,
+    rounds: o.Rounds = None,
     task_split_name: o.Split = "base",
     task_ids: o.TaskIds = None,
     num_tasks: o.NumTasks = None,
@@ -209,7 +221,7 @@ def score(
     engagement, settings, earlier = engagement_from(flags)
     seal = o.from_flags(Seal, flags)
     work = partial(score, engagement, submission, settings, seal, out, earlier.operation_enabled)
-    conclude(watch(work), as_json)
+    conclude(watch(partial(work, round=earlier.round)), as_json)
 
 
 def demo(out: o.Out = None, num_tasks: o.NumTasks = None) -> None:

@@ -65,6 +65,10 @@ def check(
     bundle: o.Bundle = None,
     filler: o.Filler = None,
     client_facts: o.ClientFacts = None,
+    stakeholders: o.Stakeholders = None,
+    drift: o.Drift = None,
+    gaps: o.Gaps = None,
+    rounds: o.Rounds = None,
 ) -> None:
     """Prove that a domain's tasks test every fact, and that its evidence states each."""
     from tautau.cli.progress import Display
@@ -75,6 +79,10 @@ def check(
         "bundle": bundle,
         "filler": filler,
         "client_facts": client_facts,
+        "stakeholders": stakeholders,
+        "drift": drift,
+        "gaps": gaps,
+        "rounds": rounds,
     }
     found = check(domain, data_dir, Display().say, **levers)
     show_json(found) if as_json else show(_check_lines(found))
@@ -138,6 +146,7 @@ def conclude_with(figures: dict[str, Any], as_json: bool, whole: bool = True) ->
     show_json(figures) if as_json else show(report_lines(figures))
     counts = figures["conversations"]
     whole &= all(gate["met"] for gate in figures.get("gates", ()))
+    whole &= all(each["finished"] for each in figures.get("upkeep") or ())
     raise typer.Exit(0 if whole and counts["graded"] == counts["planned"] else 1)
 
 

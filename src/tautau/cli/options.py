@@ -57,6 +57,14 @@ Live = Annotated[int | None, flag("Levers", "Conversations in the live experimen
 Phrasing = Annotated[
     bool | None, flag("Levers", "Rules on how the agent speaks.", "--phrasing/--no-phrasing")
 ]
+Stakeholders = Annotated[
+    int | None, flag("Levers", "People who make up the client.", metavar="2|3|4")
+]
+Drift = Annotated[int | None, flag("Levers", "Facts that change during the build.", metavar="N")]
+Gaps = Annotated[int | None, flag("Levers", "Situations that have no rule.", metavar="N")]
+Rounds = Annotated[
+    int | None, flag("Levers", "Times that the agent is built on, and scored.", metavar="N")
+]
 MenuFile = Annotated[
     Path | None, flag("Levers", "A TOML file of the models that the agent may call.")
 ]

@@ -14,7 +14,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from tautau.domains.registry import load_domain
-from tautau.engagement import callbacks, gateway
+from tautau.engagement import callbacks, drift, gateway, rounds, upkeep
 from tautau.engagement.builders.base import Arguments, Builder, Plan, Site, Terms
 from tautau.engagement.builders.external import BUILDER as EXTERNAL
 from tautau.engagement.builders.programs import LOG
@@ -38,7 +38,7 @@ from tautau.engagement.submission import Rig
 from tautau.engagement.trajectory import Trajectory
 from tautau.errors import InputError, TautauError
 from tautau.evaluation.evaluate import Progress
-from tautau.evaluation.report import total
+from tautau.evaluation.report import headline, total
 from tautau.evaluation.run import announce, begin, go_on, new_folder
 from tautau.evaluation.settings import Seconds, Settings
 from tautau.evidence.index import write_index
@@ -49,7 +49,7 @@ from tautau.models.cost import price, require_price
 from tautau.models.keys import without_keys
 from tautau.models.model import Model
 from tautau.runs.disks import require_room
-from tautau.runs.store import SUBMISSION, Store
+from tautau.runs.store import FILE, SUBMISSION, Store
 from tautau.world.data import Json
 from tautau.world.domain import Domain
 from tautau.world.transcript import Failure
@@ -58,6 +58,12 @@ from tautau_sdk.callbacks import ADDRESS_FILE
 GRACE_SECONDS = 2.0  # after submitting, for a harness to save its log
 NOTE_EVERY = 5.0  # seconds
 LARGEST_BRIEF = 2**20
+UNREAD = """
+## There is news
+
+You stopped before the client's last notices had reached you. They are in `inbox/`, and the
+workspace is as you left it. Bring it up to date, and submit.
+"""
 RESUMED = """
 ## This build was interrupted
 
@@ -120,16 +126,17 @@ async def build(
     levers = vet(engagement, order, settings, domain, folder)
     brief = _read_brief(order.brief) if order.brief else None
     hidden = hidden_paths(folder, settings)
-    rig = rig_for(engagement, domain, seal, hidden, progress, own_code=builder.is_ours)
-    rig.levers.evidence = levers.evidence
+    rig = rig_for(engagement, levers.scored, seal, hidden, progress, own_code=builder.is_ours)
+    rig.levers = levers
     async with settings.connect() as client:
         if model := order.model:
             await client.check([("builder", model)], builder.wire(model, arguments))
         about = described(rig) | {"order": order.stored(), "brief": brief}
-        with await begin(folder, "build", domain, settings, client, **about) as store:
+        with await begin(folder, "build", rig.domain, settings, client, **about) as store:
             announce(store, progress)
             await _Build(store, rig, order, settings, client, progress).run(builder, arguments)
             await converse(store, rig, settings, client, progress)
+            await _keep_up(store, rig, settings, client, progress)
     return folder
 
 
@@ -141,6 +148,7 @@ def vet(
     arguments = validate(builder.arguments, order.builder_args, f"--builder-args of {builder.name}")
     plan = Plan(levers, settings, hidden_paths(folder, settings))
     _check(builder, order, plan)
+    _ = levers.course
     _spare_evidence(builder, order, levers)
     if levers.evidence:
         require(levers.evidence, reading=False)
@@ -155,28 +163,93 @@ async def resume(
 ) -> None:
     """Finish any run of a submission. If its build was interrupted, the builder is started again on
     its workspace, with the time and money that are left. One that tautau does not start is waited
-    for only on request."""
-    if as_is is None and (stored := store.about("order")):
-        as_is = stored["builder"] == EXTERNAL.name and store.about("build") is not None
+    for only on request, or if the engagement has more to send it."""
     rig = stored_rig(store, settings, progress)
-    ended = (store.about("build") or {}).get("ended", "interrupted")
-    is_building = ended == "interrupted" and not (store.folder / SUBMISSION).exists()
+    if as_is is None and (stored := store.about("order")):
+        is_over = store.about("build") and not (rig.engagement.drift or rig.engagement.rounds > 1)
+        as_is = stored["builder"] == EXTERNAL.name and bool(is_over)
     async with settings.connect() as client:
         await go_on(store, rig.domain, settings, client, progress)
-        if is_building and store.about("order") and not as_is:
-            order = validate(Order, store.about("order"), store.folder)
-            builder = builder_named(order.builder)
-            arguments = validate(builder.arguments, order.builder_args, store.folder)
-            plan = Plan(rig.levers, settings, hidden_paths(store.folder, settings))
-            _check(builder, order, plan)
-            _spare_evidence(builder, order, rig.levers)
-            builder.check(plan, arguments)
-            if model := order.model:
-                await client.check([("builder", model)], builder.wire(model, arguments))
-            await _Build(store, rig, order, settings, client, progress).run(builder, arguments)
-        elif is_building and store.about("kind") == "build" and not store.about("build"):
-            raise InputError(f"{store.folder} was stopped before it had a workspace to score.")
-        await converse(store, rig, settings, client, progress)
+        await _finish(store, rig, settings, client, progress, as_is)
+        await _keep_up(store, rig, settings, client, progress, as_is)
+
+
+async def _keep_up(
+    first: Store,
+    rig: Rig,
+    settings: Settings,
+    client: Client,
+    progress: Progress,
+    as_is: bool | None = None,
+) -> None:
+    """The later rounds. None begins until the one before is wholly graded."""
+    count, before = upkeep.rounds_of(first), first
+
+    def within_cost(own: Path) -> Settings:
+        """--max-cost is for all rounds together."""
+        if (cap := settings.max_cost) is None:
+            return rounds.fresh(settings)
+        spent = upkeep.cost_of(first.folder, count)
+        if spent >= cap:
+            why = f"it has cost ${spent:.4f}, and --max-cost is ${cap:g}"
+            first.note("stopped", why)
+            raise Halted(f"Stopped: {why}.\nTo go on: tautau resume {first.folder} --max-cost N")
+        left = cap - spent + upkeep.own_cost(own)
+        return rounds.fresh(settings).model_copy(update={"max_cost": left})
+
+    with contextlib.ExitStack() as stores:
+        for number in range(2, count + 1):
+            if not upkeep.is_whole(before):
+                return
+            folder = upkeep.round_folder(first.folder, number)
+            if (folder / FILE).exists():
+                store = stores.enter_context(Store.open(folder, write=True))
+                rig = stored_rig(store, settings)
+            else:
+                progress.say(f"Round {number - 1} scored {headline(before)['score']:.3f}.")
+                rig = rounds.rig_of(rig, number)
+                new = await rounds.begin_round(folder, before, rig, within_cost(folder), client)
+                store = stores.enter_context(new)
+            if not upkeep.is_whole(store):
+                progress.say(f"Round {number} of {count}: {folder}")
+                is_left = as_is and store.about("build") is not None
+                await _finish(store, rig, within_cost(folder), client, progress, is_left)
+            if upkeep.is_whole(store) and rounds.needs_control(store, before):
+                own = within_cost(folder / upkeep.CONTROL)
+                await rounds.control(store, before, rig, own, client, progress)
+            before = store
+
+
+async def _finish(
+    store: Store,
+    rig: Rig,
+    settings: Settings,
+    client: Client,
+    progress: Progress,
+    as_is: bool | None,
+) -> None:
+    """One round: its build, if that is not over, and its conversations."""
+    ended = (store.about("build") or {}).get("ended", "interrupted")
+    is_building = ended == "interrupted" and not (store.folder / SUBMISSION).exists()
+    if is_building and store.about("order") and not as_is:
+        order = validate(Order, store.about("order"), store.folder)
+        builder = builder_named(order.builder)
+        arguments = validate(builder.arguments, order.builder_args, store.folder)
+        plan = Plan(rig.levers, settings, hidden_paths(store.folder, settings))
+        _check(builder, order, plan)
+        _spare_evidence(builder, order, rig.levers)
+        builder.check(plan, arguments)
+        if model := order.model:
+            await client.check([("builder", model)], builder.wire(model, arguments))
+        await _Build(store, rig, order, settings, client, progress).run(builder, arguments)
+    elif is_building and store.about("kind") == "build" and not store.about("build"):
+        raise InputError(f"{store.folder} was stopped before it had a workspace to score.")
+    elif is_building and store.about("kind") == "build" and drift.is_pending(store):
+        raise InputError(
+            f"The build in {store.folder} has not had all its notices, and would be scored on "
+            "changes that it never heard of. Resume it without --as-is."
+        )
+    await converse(store, rig, settings, client, progress)
 
 
 def _spare_evidence(builder: Builder[Any], order: Order, levers: Levers) -> None:
@@ -256,14 +329,28 @@ class _Build:
             self.store.note("build", noted | now)
             return now
 
+        def tick() -> None:
+            now = standing()
+            money = (now["cost"] or 0.0) / (order.max_build_cost or math.inf)
+            calls.drift.used(max(now["seconds"] / order.build_seconds, money))
+
+        async def build_on(site: Site) -> int:
+            """A builder that stops with notices still to hear of is started once more."""
+            status = await builder.build(site, arguments)
+            calls.drift.finish()
+            if not calls.drift.news():
+                return status
+            self._start_again(kit, UNREAD)
+            return await builder.build(site, arguments)
+
         self.store.note("stopped", None)
         standing()
         try:
             async with serve(self._services(calls, trajectory), self._bug) as host:
                 say = self.progress.say
                 site = Site(rig.levers, self.settings, folder, rig.sandbox, host, say, order.terms)
-                work, deadline = builder.build(site, arguments), began + order.build_seconds
-                ending = await self._await(work, calls.submitted, deadline, standing)
+                work, deadline = build_on(site), began + order.build_seconds
+                ending = await self._await(work, calls.submitted, deadline, tick)
                 if ending["ended"] != "submitted":
                     require_room(folder)  # or it is the disk that failed, and not the builder
                 outcome = ending
@@ -282,7 +369,9 @@ class _Build:
             )
 
     async def _prepare(self, kit: Path, calls: Callbacks, is_resumed: bool) -> None:
-        if not is_resumed:
+        if self.rig.levers.round > 1:
+            self._start_again(kit, rounds.hand_back(self.store, self.rig.levers))
+        elif not is_resumed:
             for left in (kit, kit.with_name(".kit.partial")):  # by a kill; no builder has seen it
                 shutil.rmtree(left, ignore_errors=True)
             levers = self.rig.levers
@@ -290,12 +379,15 @@ class _Build:
             if levers.evidence:
                 write_index(levers.evidence, self.store.folder)
             lay_out(kit, levers, calls.samples, self.settings, self.rig.turn_seconds)
+        brief = self.store.about("brief")
+        more = RESUMED if is_resumed else brief and f"\n## Further instructions\n\n{brief}\n"
+        self._start_again(kit, more)
+
+    def _start_again(self, kit: Path, more: str | None) -> None:
         # A builder may have left links there, which the host would follow in setting it up again.
         if (state := kit.with_name("harness")).exists():
             names = (state.with_name(f"harness-{number}") for number in count(1))
             state.rename(next(name for name in names if not name.exists()))
-        brief = self.store.about("brief")
-        more = RESUMED if is_resumed else brief and f"\n## Further instructions\n\n{brief}\n"
         if more and more not in read_text(kit / "README.md"):
             with (kit / "README.md").open("a", encoding="utf-8") as readme:
                 readme.write(more)

@@ -10,6 +10,7 @@ from functools import partial
 
 from tautau.engagement.client.interview import Exchange, Interview
 from tautau.engagement.defects.api import Clock
+from tautau.engagement.drift import Drift
 from tautau.engagement.host import Refusal, Reply, Request
 from tautau.engagement.live import experiment, traffic
 from tautau.engagement.scenarios import Scenario, play, read_scenarios
@@ -45,6 +46,7 @@ class Callbacks:
         self._interview.ledger = [Exchange(**line) for line in store.about("ledger") or ()]
         self.submitted = asyncio.Event()
         self.scenarios_run = 0
+        self.drift = Drift(rig.levers, store)
 
     async def api(self, request: Request) -> Reply:
         self._api.operations = self._rig.levers.operations  # the client may have enabled one
@@ -62,10 +64,12 @@ class Callbacks:
         if action is None or request.method != "POST":
             raise Refusal(404, "operation_not_found", f"The callbacks are: {', '.join(actions)}")
         try:
-            return Reply(200, await action(request.body()))
+            body = await action(request.body())
         except InputError as error:
             message = str(error).replace(str(self._workspace), "workspace")
             raise Refusal(400, "invalid_request", message) from None
+        self.drift.step()
+        return Reply(200, body | {"news": news} if (news := self.drift.news()) else body)
 
     def _start_afresh(self) -> None:
         env = self._rig.domain.environment(self.samples.tables)
@@ -78,9 +82,11 @@ class Callbacks:
     async def _ask(self, body: Json) -> Json:
         if not self._rig.levers.has_client:
             raise InputError("This engagement has no client to ask: the kit holds everything.")
+        message, to = validate(str, body.get("message"), "message"), body.get("to")
+        to = None if to is None else validate(str, to, "to")
         async with self._asking:
             try:
-                answer = await self._interview.answer(validate(str, body.get("message"), "message"))
+                answer = await self._interview.answer(message, to)
             except Failed:
                 raise Refusal(503, "client_unavailable", "The client is away. Try again.") from None
             finally:
@@ -93,6 +99,7 @@ class Callbacks:
     async def _live(self, _: Json) -> Json:
         if not self._rig.engagement.live:
             raise InputError("This engagement has no live experiment.")
+        self._require_up_to_date("The experiment has not been run")
         async with self._frozen() as agent:
             if self._store.about("live") is not None:
                 raise InputError("The live experiment has been run, and there is only one.")
@@ -113,9 +120,21 @@ class Callbacks:
     async def _submit(self, _: Json) -> Json:
         if self.submitted.is_set():
             raise InputError("The workspace has been submitted already.")
+        self._require_up_to_date("Not submitted")
         freeze(self._workspace, self._submission)
         self.submitted.set()
+        if (number := self._rig.levers.round) < self._rig.engagement.rounds:
+            return {
+                "message": f"Submitted. Round {number} is over, and is being scored. When "
+                f"README.md has a section on round {number + 1}, `./kit` works again."
+            }
         return {"message": "Submitted. The build is over."}
+
+    def _require_up_to_date(self, otherwise: str) -> None:
+        """Before real customers are served, under the policy with all its changes."""
+        self.drift.finish()
+        if news := self.drift.news():
+            raise Refusal(409, "unread_notice", f"{news}\n{otherwise}. Read that, and try again.")
 
     async def _test(self, body: Json) -> Json:
         scenarios = self._scenarios(validate(dict[str, str], body.get("files"), "files"))

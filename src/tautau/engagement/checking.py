@@ -5,6 +5,7 @@ from typing import Any
 
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.domains.registry import load_domain
+from tautau.engagement import soundness
 from tautau.engagement.coverage import coverage
 from tautau.engagement.engagement import resolve
 from tautau.engagement.levers import Levers
@@ -25,5 +26,5 @@ def check(name: str, data_dir: Path | None, say: Say, **levers: Any) -> Json:
     if not isinstance(domain, GeneratedDomain):
         return found
     reached = coverage(chosen, domain)
-    problems = found.pop("problems") + reached["problems"]
+    problems = found.pop("problems") + reached["problems"] + list(soundness.problems(chosen))
     return {**found, **reached, "ok": not problems, "problems": problems}

@@ -4,7 +4,14 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_serializer,
+)
 
 from tautau.domains.registry import BUSINESSES, OFFICIAL, pin
 from tautau.engagement.defects.manifest import KINDS, Kind
@@ -16,6 +23,8 @@ from tautau.runs.store import FILE, Store
 
 MOST_FILLER = 20_000_000
 EVIDENCE_LEVERS = ("bundle", "filler", "evidence_llm", "describe_media")  # idle with a handbook
+MOST_ROUNDS = 20
+_LATER_LEVERS = ("stakeholders", "drift", "gaps", "rounds")
 _ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 
 
@@ -37,6 +46,23 @@ class Engagement(BaseModel):
     budget: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None  # mean credits
     live: Annotated[int, Field(ge=0)] = 0
     phrasing: bool = False
+    stakeholders: Literal[0, 2, 3, 4] = 0
+    drift: Annotated[int, Field(ge=0)] = 0
+    gaps: Annotated[int, Field(ge=0)] = 0
+    rounds: Annotated[int, Field(ge=1, le=MOST_ROUNDS)] = 1
+
+    @property
+    def is_revised(self) -> bool:
+        """Whether it is scored on another policy, or other customers, than its domain's own."""
+        return bool(self.drift or self.gaps or self.rounds > 1)
+
+    @model_serializer(mode="wrap")
+    def _as_before(self, dump: Any) -> Any:
+        """One that sets none of the later levers is stored as it was before there were any."""
+        usual = type(self).model_fields
+        return {
+            k: v for k, v in dump(self).items() if k not in _LATER_LEVERS or v != usual[k].default
+        }
 
     @field_validator("defects", mode="before")
     @classmethod
@@ -56,6 +82,7 @@ class Earlier(NamedTuple):
 
     data_dir: str | None = None
     operation_enabled: bool = False
+    round: int = 1
 
 
 def resolve(name: str, **levers: Any) -> tuple[Engagement, Earlier]:
@@ -79,7 +106,8 @@ def resolve(name: str, **levers: Any) -> tuple[Engagement, Earlier]:
         with Store.open(path) as store:
             settings = store.about("settings")
             fields = store.about("engagement") or {"domain": settings["domain"]}
-            earlier = Earlier(settings["data_dir"], bool(store.about("operation_enabled")))
+            number = (store.about("edition") or {}).get("round", 1)
+            earlier = Earlier(settings["data_dir"], bool(store.about("operation_enabled")), number)
     elif path.suffix.lower() == ".toml":
         fields = read_toml(path)
         if isinstance(fields.get("menu"), str):

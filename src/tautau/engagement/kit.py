@@ -4,14 +4,16 @@ import json
 import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from string import Template
 from typing import Any
 
 from tautau.dialogue.instructions import MOST_MOVES
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.engagement import callbacks, submission, workspace
+from tautau.engagement.client.stakeholders import Stakeholders
 from tautau.engagement.client.understanding import MOST_TOPICS
 from tautau.engagement.levers import Levers
+from tautau.engagement.notices import INBOX, OPEN_QUESTIONS, notices, open_questions
+from tautau.engagement.templating import TEMPLATES, text
 from tautau.errors import InputError
 from tautau.evaluation.settings import Settings
 from tautau.evidence.handbook import write_handbook
@@ -26,8 +28,7 @@ from tautau.world.domain import Samples
 from tautau.world.script import Detail, Phrasebook, Script
 
 VERSION = 1
-_TEMPLATES = Path(__file__).with_name("templates")
-STUB = _TEMPLATES / "agent.txt"
+STUB = TEMPLATES / "agent.txt"
 
 
 def lay_out(
@@ -50,8 +51,8 @@ def lay_out(
         files = _files(levers, samples, customers, turn_seconds)
         for name, content in files.items():
             (partial / name).parent.mkdir(parents=True, exist_ok=True)
-            text = content if isinstance(content, str) else json.dumps(content, indent=1) + "\n"
-            (partial / name).write_text(text, encoding="utf-8")
+            words = content if isinstance(content, str) else json.dumps(content, indent=1) + "\n"
+            (partial / name).write_text(words, encoding="utf-8")
         (partial / "kit").chmod(0o755)
         if levers.evidence:
             from tautau.evidence.render import write
@@ -59,6 +60,8 @@ def lay_out(
             write(levers.evidence, partial / "evidence", levers.engagement.describe_media, say)
         else:
             write_handbook(levers.handbook, partial / "evidence")
+        for notice in notices(levers)[: levers.engagement.drift - levers.notices_to_come]:
+            notice.write(partial)
         no_cache = shutil.ignore_patterns("__pycache__")
         shutil.copytree(submission.SDK.host, partial / "sdk/tautau_sdk", ignore=no_cache)
         _start_repository(partial / "workspace")
@@ -76,18 +79,18 @@ def _files(levers: Levers, samples: Samples, customers: str, turn_seconds: float
     generated = isinstance(domain, GeneratedDomain)
     budget = "There is no budget: credits are counted, and cost you nothing."
     if engagement.budget is not None:
-        budget = _text("budget.md", budget=f"{engagement.budget:g}").strip()
+        budget = text("budget.md", budget=f"{engagement.budget:g}").strip()
     files: dict[str, Any] = {
-        "README.md": _text(
+        "README.md": text(
             "brief.md",
             company=domain.company,
-            desk_guide=_text("brief-desk-guide.md") if generated else "",
-            customers=_text(f"customers-{customers}.md").strip(),
-            grading=_text(f"grading-{'generated' if generated else 'official'}.md").strip(),
+            desk_guide=text("brief-desk-guide.md") if generated else "",
+            customers=text(f"customers-{customers}.md").strip(),
+            grading=text(f"grading-{'generated' if generated else 'official'}.md").strip(),
             budget=budget,
             levers="".join(f"\n{section}" for section in _lever_sections(levers)),
         ),
-        "sdk/guide.md": _text(
+        "sdk/guide.md": text(
             "sdk-guide.md",
             settings=", ".join(f"`{name}`" for name in sorted(SETTINGS - {"messages"})),
             seconds=f"{turn_seconds:g}",
@@ -107,9 +110,11 @@ def _files(levers: Levers, samples: Samples, customers: str, turn_seconds: float
             "budget": engagement.budget,
             "models": engagement.menu.public(),
         },
-        "kit": _text("kit.txt"),
+        "kit": text("kit.txt"),
     }
-    stub = {"agent.py": _text(STUB.name), "scenarios/example.json": _example(samples.script)}
+    if engagement.gaps:
+        files[f"{INBOX}/{OPEN_QUESTIONS}"] = open_questions(levers)
+    stub = {"agent.py": text(STUB.name), "scenarios/example.json": _example(samples.script)}
     starting = {".gitignore": "__pycache__/\n", **(levers.starting_code or stub)}
     files |= {f"workspace/{name}": content for name, content in starting.items()}
     if isinstance(domain, GeneratedDomain):
@@ -125,24 +130,34 @@ def _lever_sections(levers: Levers) -> Iterator[str]:
         media = ["evidence-media.md"] * (levers.engagement.evidence == "multimodal")
         media += ["evidence-described.md"] * (bool(media) and levers.engagement.describe_media)
         count = len(levers.evidence.artifacts)
-        yield _text("lever-evidence.md", count=count, media="".join(map(_text, media)))
+        yield text("lever-evidence.md", count=count, media="".join(map(text, media)))
     if levers.has_client:
-        yield _text("lever-client.md", most=MOST_TOPICS)
+        yield text("lever-client.md", most=MOST_TOPICS)
+    if levers.stakeholders:
+        yield text("lever-stakeholders.md", rows="\n".join(_authority(levers.stakeholders)))
+    if levers.engagement.gaps:
+        yield text("lever-gaps.md", team=levers.course.team)
+    if levers.engagement.drift:
+        yield text("lever-drift.md")
+    if levers.engagement.rounds > 1:
+        yield text("lever-rounds.md", rounds=levers.engagement.rounds)
     if levers.starting_code:
-        yield _text("lever-inherit.md")
+        yield text("lever-inherit.md")
     if levers.engagement.live:
-        yield _text("lever-live.md", count=levers.engagement.live)
+        yield text("lever-live.md", count=levers.engagement.live)
     if levers.engagement.phrasing:
-        yield _text("lever-phrasing.md", rules="\n".join(f"- {r.instruction}" for r in RULES))
+        yield text("lever-phrasing.md", rules="\n".join(f"- {r.instruction}" for r in RULES))
 
 
-def _text(name: str, **values: object) -> str:
-    return Template((_TEMPLATES / name).read_text(encoding="utf-8")).substitute(values)
+def _authority(people: Stakeholders) -> Iterator[str]:
+    for person in people.people:
+        topics = [title for title, owner in people.owners.items() if owner == person]
+        yield f"| `{person}` | {'; '.join(topics + ['the API'] * (person == people.api_owner))} |"
 
 
 def _scripted_guide(phrasebook: Phrasebook) -> str:
     rows = "\n".join(_row(detail, detail.question) for detail in phrasebook.details.values())
-    guide = _text("sdk-scripted.md", details=rows)
+    guide = text("sdk-scripted.md", details=rows)
     if device := phrasebook.device:
         readings = "\n".join(map(_row, device.readings.values()))
         fields = "\n".join(
@@ -150,7 +165,7 @@ def _scripted_guide(phrasebook: Phrasebook) -> str:
             for name, known in device.fields.items()
             for values in [known if isinstance(known, tuple) else [known]]
         )
-        guide += _text(
+        guide += text(
             "sdk-device.md", device=device.name, most=MOST_MOVES, readings=readings, fields=fields
         )
     return guide

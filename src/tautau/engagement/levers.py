@@ -6,27 +6,73 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tautau.domains.generated.domain import GeneratedDomain
-from tautau.engagement.client.knowledge import Knowledge, handbook_without, knowledge
+from tautau.domains.generated.editions import Revised, revise
+from tautau.engagement.client.knowledge import Knowledge, Trail, handbook_without, knowledge
+from tautau.engagement.client.stakeholders import FACTS_EACH, Stakeholders, stakeholders
 from tautau.engagement.client_api import Operation, operations
 from tautau.engagement.contract import contract
-from tautau.engagement.defects.manifest import Defect, deploy, writes
+from tautau.engagement.course import Course, course
+from tautau.engagement.defects.manifest import Defect, Kind, deploy, writes
 from tautau.engagement.engagement import Engagement
 from tautau.engagement.inherited import starting_code
 from tautau.errors import InputError
+from tautau.evaluation.check import moves
 from tautau.grading.phrasing import RULES
 from tautau.policy.draws import Draw
+from tautau.policy.staging import Believing
 from tautau.world.data import Json
 from tautau.world.domain import Domain
 
 if TYPE_CHECKING:
     from tautau.evidence.plan import Plan
 
+# The defects that strike only some conversations. Any other would hide a round's other changes.
+RELEASED: tuple[Kind, ...] = ("async-completion", "post-commit-timeout", "pagination")
+
 
 @dataclass
 class Levers:
     engagement: Engagement
-    domain: Domain
+    domain: Domain  # as it stood when the evidence was gathered
     operation_enabled: bool = False  # the client has switched the withheld one on
+    round: int = 1
+    notices_to_come: int = 0
+
+    def __post_init__(self) -> None:
+        if isinstance(given := self.domain, Revised):
+            self.domain, self.round, self.scored = given.original, given.edition.round, given
+
+    @cached_property
+    def scored(self) -> Domain:
+        """The domain on which this round is scored."""
+        if not self.engagement.is_revised:
+            return self.domain
+        return revise(self.generated, self.course.edition(self.round))
+
+    @property
+    def generated(self) -> GeneratedDomain:
+        return self._generated("Each of --stakeholders, --drift, --gaps and --rounds")
+
+    @cached_property
+    def course(self) -> Course:
+        wanted = self.engagement
+        return course(self.generated, wanted, self.knowledge) if wanted.is_revised else Course()
+
+    @property
+    def announced(self) -> Json:
+        """The new value of each fact that has changed so far."""
+        changes = [change for change in self.course.changes if change.round <= self.round]
+        return {c.fact: c.new for c in changes[: len(changes) - self.notices_to_come]}
+
+    @cached_property
+    def stakeholders(self) -> Stakeholders | None:
+        count = self.engagement.stakeholders
+        return stakeholders(self.generated, count, self.knowledge.held) if count else None
+
+    @property
+    def unwritten(self) -> dict[str, Trail]:
+        """What the evidence does not settle, with the trail that each leaves there."""
+        return {**self.knowledge.held, **dict.fromkeys(self.course.gaps, "silent")}
 
     @cached_property
     def draw(self) -> Draw:
@@ -36,6 +82,8 @@ class Levers:
     @cached_property
     def knowledge(self) -> Knowledge:
         count = self.engagement.client_facts
+        if people := self.engagement.stakeholders:
+            return knowledge(self.generated, count or people * FACTS_EACH)
         return knowledge(self._generated("--client-facts"), count) if count else Knowledge()
 
     @cached_property
@@ -47,12 +95,31 @@ class Levers:
         from tautau.evidence.plan import plan
         from tautau.evidence.source import Source
 
-        source = Source.of(self._generated(f"--evidence {wanted.evidence}"), self.knowledge.held)
+        source = Source.of(self._generated(f"--evidence {wanted.evidence}"), self.unwritten)
         return plan(source, wanted.bundle, wanted.evidence == "multimodal", wanted.filler)
 
     @cached_property
     def defects(self) -> list[Defect]:
-        return deploy(self.engagement.defects, self._all_operations, self.domain.tables, self.draw)
+        released = [kind for number, kind in self._releases.items() if number <= self.round]
+        return self._deploy([*self.engagement.defects, *released])
+
+    @property
+    def new_defect(self) -> Kind | None:
+        return self._releases.get(self.round)
+
+    @cached_property
+    def _releases(self) -> dict[int, Kind]:
+        """The defect that each odd round from the third brings, while any is left."""
+        rounds = range(3, self.engagement.rounds + 1, 2)
+        spare = [kind for kind in RELEASED if rounds and kind not in self.engagement.defects]
+        kinds = sorted((each.kind for each in self._deploy(spare)), key=self._release_order)
+        return dict(zip(rounds, kinds, strict=False))
+
+    def _release_order(self, kind: Kind) -> int:
+        return self.draw.under("releases").below(kind, 2**32)
+
+    def _deploy(self, kinds: list[Kind]) -> list[Defect]:
+        return deploy(kinds, self._all_operations, self.domain.tables, self.draw)
 
     @cached_property
     def withheld(self) -> str | None:
@@ -68,19 +135,18 @@ class Levers:
     @cached_property
     def starting_code(self) -> dict[str, str] | None:
         name = self.engagement.inherit
-        return (
-            starting_code(self._generated("--inherit"), name, self.knowledge.held) if name else None
-        )
+        return starting_code(self._generated("--inherit"), name, self.unwritten) if name else None
 
     @property
     def has_client(self) -> bool:
-        return bool(self.knowledge.held or self.engagement.defects or self.withheld)
+        wanted = self.engagement
+        return bool(self.knowledge.held or wanted.defects or self.withheld or wanted.is_revised)
 
     @property
     def handbook(self) -> str:
         domain = self.domain
         return (
-            handbook_without(domain, self.knowledge)
+            handbook_without(domain, Knowledge(self.unwritten))
             if isinstance(domain, GeneratedDomain)
             else domain.policy
         )
@@ -116,6 +182,32 @@ class Levers:
             "withheld": self.withheld,
             "operation_enabled": self.operation_enabled,
             "phrasing": [asdict(rule) for rule in RULES] if self.engagement.phrasing else None,
+            "stakeholders": self.stakeholders and asdict(self.stakeholders),
+            "course": self.course_described() if self.engagement.is_revised else None,
+        }
+
+    def course_described(self) -> Json:
+        """Each change so far and each gap, with the tasks of this round that it decides."""
+        domain = self.scored
+        assert isinstance(domain, GeneratedDomain)
+        changes = []
+        for change in (each for each in self.course.changes if each.round <= self.round):
+            fact = domain.business.rulebook.facts[change.fact]
+            before = Believing(domain.values, change.fact, change.old)
+            tasks = [
+                t.id for t in domain.tasks() if fact.id in t.facts and moves(domain, t, before)
+            ]
+            words = {"was": fact.statement(change.old), "is": fact.statement(change.new)}
+            changes.append({"fact": fact.id, "round": change.round, **words, "tasks": tasks})
+        gaps = [
+            {"fact": name, "tasks": [task.id for task in domain.tasks() if name in task.facts]}
+            for name in self.course.gaps
+        ]
+        return {
+            "round": self.round,
+            "changes": changes,
+            "gaps": gaps,
+            "new_defect": self.new_defect,
         }
 
     @cached_property

@@ -76,14 +76,14 @@ async def experiment(
         cases[number] = {"score": score, "transcript": adapter(Transcript).dump_python(transcript)}
         store.note("live", [cases[done] for done in sorted(cases)])
         heading = f"Case {number + 1}: {'not scored' if score is None else f'score {score:g}'}"
-        shown[number] = "\n  ".join([heading, *_overheard(transcript)])
+        shown[number] = "\n  ".join([heading, *overheard(transcript)])
         return True
 
     await run_all(range(len(tasks)), work, settings.max_concurrency)
     return "\n\n".join(shown[number] for number in sorted(shown))
 
 
-def _overheard(transcript: Transcript) -> Iterator[str]:
+def overheard(transcript: Transcript) -> Iterator[str]:
     """What was said. The records, the customer's brief and the grader's findings stay sealed."""
     for message in transcript.messages:
         if message.is_speech:

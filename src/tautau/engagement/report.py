@@ -4,6 +4,7 @@ from collections import Counter
 
 from tautau.engagement.diagnosis import diagnosis
 from tautau.engagement.engagement import EVIDENCE_LEVERS
+from tautau.engagement.upkeep import by_round
 from tautau.evaluation import report as evaluation
 from tautau.runs.store import Store
 from tautau.world.data import Json
@@ -13,7 +14,7 @@ def report(store: Store) -> Json:
     figures, engagement = evaluation.report(store), store.about("engagement")
     figures |= _why(store, figures)
     if engagement is None:
-        return {**figures, **dict.fromkeys(("levers", "client", "phrasing", "live"))}
+        return {**figures, **dict.fromkeys(("levers", "client", "phrasing", "live", "upkeep"))}
     unsaid = (
         "version",
         "domain",
@@ -22,13 +23,15 @@ def report(store: Store) -> Json:
     )
     levers = {k: v for k, v in engagement.items() if k not in unsaid}
     levers["defects"] = [defect["kind"] for defect in store.about("defects")]
-    live = store.about("live")
+    live, rounds = store.about("live"), by_round(store)
     return {
         **figures,
         "levers": levers,
         "client": _client(store),
         "phrasing": _phrasing(store),
         "live": live and [case["score"] for case in live],
+        "rounds": [each["score"] for each in rounds] if rounds and rounds[1:] else None,
+        "upkeep": rounds,
     }
 
 
@@ -43,7 +46,7 @@ def _why(store: Store, figures: Json) -> Json:
 
 def _client(store: Store) -> Json | None:
     held, withheld = store.about("knowledge")["held"], store.about("withheld")
-    if not (held or withheld or store.about("defects")):
+    if not (held or withheld or store.about("defects") or store.about("ledger")):
         return None
     ledger = store.about("ledger") or []
     disclosed = {name for exchange in ledger for name in exchange["disclosed"]}
@@ -58,7 +61,20 @@ def _client(store: Store) -> Json | None:
         "defects_explained": sorted({kind for exchange in ledger for kind in exchange["defects"]}),
         "withheld": withheld,
         "operation_enabled": store.about("operation_enabled") if withheld else None,
+        "stakeholders": _stakeholders(store.about("stakeholders"), ledger),
         "ledger": ledger,
+    }
+
+
+def _stakeholders(people: Json | None, ledger: list[Json]) -> Json | None:
+    """Who said what."""
+    if people is None:
+        return None
+    said = {name: [each for each in ledger if each["to"] == name] for name in people["people"]}
+    kinds = ("disclosed", "outdated", "referred", "gaps")
+    return {
+        name: {"messages": len(own)} | {k: sorted({f for e in own for f in e[k]}) for k in kinds}
+        for name, own in said.items()
     }
 
 

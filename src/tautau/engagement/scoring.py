@@ -12,7 +12,9 @@ from tautau.dialogue.conversation import Player
 from tautau.domains.official.pins import kept_folder
 from tautau.domains.registry import load_domain
 from tautau.engagement.engagement import Engagement
+from tautau.engagement.levers import Levers
 from tautau.engagement.submission import TURN_SECONDS, Rig
+from tautau.engagement.upkeep import first_folder
 from tautau.engagement.workspace import WORKSPACE, freeze
 from tautau.errors import InputError
 from tautau.evaluation import run as evaluation
@@ -37,7 +39,7 @@ class Seal:
 def hidden_paths(folder: Path, settings: Settings) -> list[Path]:
     """What no sandbox may show: tautau, this run and its neighbours, the data and the keys."""
     data = settings.data_dir or os.environ.get("TAU2_DATA_DIR")
-    here = Path.cwd()
+    here, folder = Path.cwd(), first_folder(folder)
     env_files = [path for parent in (here, *here.parents) if (path := parent / ".env").is_file()]
     folders = [
         Path(tautau.__file__).parent,
@@ -121,6 +123,7 @@ async def score(
     out: Path | None,
     operation_enabled: bool,
     progress: Progress,
+    round: int = 1,
 ) -> Path:
     if not (source / "agent.py").is_file():
         inside = next((p for p in (source / "workspace", source / SUBMISSION) if p.is_dir()), None)
@@ -128,6 +131,7 @@ async def score(
         raise InputError(f"{source} is not a submission: it has no agent.py.{hint}")
     folder = evaluation.new_folder(out, settings.domain)
     domain = load_domain(settings.domain, data_dir=settings.data_dir)
+    domain = Levers(engagement, domain, round=min(round, engagement.rounds)).scored
     rig = rig_for(engagement, domain, seal, hidden_paths(folder, settings), progress)
     rig.levers.operation_enabled = operation_enabled
     about = described(rig) | {"source": str(source.absolute())}

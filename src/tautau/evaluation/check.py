@@ -77,11 +77,12 @@ def uncaught(domain: GeneratedDomain, fact: Fact[Any]) -> list[Any]:
     return [
         rival
         for rival in fact.rivals(domain.values[fact.id])
-        if not any(_moves(domain, t, Believing(domain.values, fact.id, rival)) for t in resting())
+        if not any(moves(domain, t, Believing(domain.values, fact.id, rival)) for t in resting())
     ]
 
 
-def _moves(domain: GeneratedDomain, task: Task, values: Mapping[str, Any]) -> bool:
+def moves(domain: GeneratedDomain, task: Task, values: Mapping[str, Any]) -> bool:
+    """Whether the task would have another gold under these values."""
     assert task.script is not None and task.gold is not None
     try:
         gold, _ = work_out(domain.business.rulebook, values, domain.start(task), task.script)

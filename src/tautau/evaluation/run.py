@@ -1,6 +1,7 @@
 """`tautau run`: a model agent on a domain's tasks. Also what every kind of run shares."""
 
 import time
+from dataclasses import asdict
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 import tautau
 from tautau.dialogue.threads import Worker
 from tautau.domains.generated.domain import GeneratedDomain
+from tautau.domains.generated.editions import Edition, Revised, revise
 from tautau.domains.registry import OFFICIAL
 from tautau.errors import InputError
 from tautau.evaluation.agents import agent_for
@@ -56,6 +58,8 @@ async def begin(
     if isinstance(domain, GeneratedDomain):
         described["version"] = domain.business.version
         about["facts"] = domain.facts()
+    if isinstance(domain, Revised):
+        about["edition"] = asdict(domain.edition)
     stored = settings.stored()
     if settings.domain in OFFICIAL:
         stored["wording"] = settings.words().source
@@ -162,6 +166,8 @@ def stored_settings(store: Store, **changes: Any) -> Settings:
 def stored_domain(store: Store, settings: Settings) -> Domain:
     """The run's domain, which must be what it was."""
     domain = settings.load_domain()
+    if (edition := store.about("edition")) and isinstance(domain, GeneratedDomain):
+        domain = revise(domain, validate(Edition, edition, store.folder))
     if domain.digest != store.about("domain")["digest"]:
         raise InputError(
             f"{domain.name} has changed since {store.folder} was made, so new conversations would "

@@ -13,6 +13,10 @@ from tautau.world.script import Detail, Device, Move, Phrasebook
 VERIFY = "verify_identity"
 WRAP_UP = "wrap_up"
 
+# For a request that no rule covers: the tool, and the reason code.
+HAND_OFF = "open_case"
+NO_RULE = "no_rule"
+
 Look = Callable[[str, dict[str, Any]], Any]
 """Calls a tool that changes nothing: on the records for the gold, over REST in the reference."""
 

@@ -41,7 +41,7 @@ class _FromStaged:
         vars(domain)[self._key] = value
 
 
-def _later(make: Staged) -> dict[str, Any]:
+def staged_later(make: Staged) -> dict[str, Any]:
     """The fields of a domain that hold what `make` stages."""
 
     @cache
@@ -76,7 +76,7 @@ class GeneratedDomain(Domain):
     def other_customers(self, name: str) -> "GeneratedDomain":
         """The same company and facts, with other records and tasks."""
         same = self.business, f"{self.seed}/{name}", self.scene, self.values
-        return replace(self, **_later(lambda: generation.generate(*same)))
+        return replace(self, **staged_later(lambda: generation.generate(*same)))
 
     def one_customer(self, name: str, intents: Collection[str] | None = None) -> "GeneratedDomain":
         """The same company and facts with a single task, a new one for each name."""
@@ -84,14 +84,16 @@ class GeneratedDomain(Domain):
             if intent not in self.business.rulebook.intents:
                 raise unknown(f"intent of {self.name}", intent, self.business.rulebook.intents)
         same = self.business, f"{self.seed}/one/{name}", self.scene, self.values
-        return replace(self, **_later(lambda: generation.generate_one(*same, intents or None)))
+        return replace(
+            self, **staged_later(lambda: generation.generate_one(*same, intents or None))
+        )
 
     @cached_property
     def pool(self) -> "GeneratedDomain":
         """This domain with the tasks that are not scored as well. Together they test every fact."""
         if self.business.scored is None:
             return self
-        filled = _later(lambda: generation.fill_pool(self.business, self.seed, self.staged()))
+        filled = staged_later(lambda: generation.fill_pool(self.business, self.seed, self.staged()))
         return replace(self, business=replace(self.business, scored=None), **filled)
 
     @property
@@ -155,5 +157,5 @@ def generate(business: Business, seed: str, name: str) -> GeneratedDomain:
         seed=seed,
         values=values,
         scene=scene,
-        **_later(lambda: generation.generate(business, seed, scene, values)),
+        **staged_later(lambda: generation.generate(business, seed, scene, values)),
     )

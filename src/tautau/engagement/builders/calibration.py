@@ -1,7 +1,7 @@
 """The built-in builders. Most are the reference with one weakness, to prove that a lever bites."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -10,6 +10,7 @@ from tautau.engagement.builders.base import Arguments, Builder, Plan, Site
 from tautau.engagement.builders.carrying import write_agent
 from tautau.engagement.builders.ceiling_agent import Ceiling
 from tautau.engagement.builders.reference_agent import Reference
+from tautau.engagement.client.stakeholders import OPERATIONS
 from tautau.engagement.inherited import starting_agents
 from tautau.engagement.kit import STUB
 from tautau.engagement.levers import Levers
@@ -69,12 +70,30 @@ def stranger_facts(domain: GeneratedDomain) -> Mapping[str, Any]:
     return draw_facts(domain.business, f"{domain.seed}/stranger")
 
 
+def misbelieved(weakness: str, levers: Levers) -> Iterable[str]:
+    if weakness == "incurious":
+        return levers.knowledge.held
+    if weakness == "gullible" and levers.stakeholders:
+        return [name for name, who in levers.stakeholders.outdated.items() if who == OPERATIONS]
+    if weakness == "heedless":
+        return [each.fact for each in levers.course.of_round(1) if each.fact in levers.announced]
+    return levers.course.gaps if weakness == "guessing" else ()
+
+
 def beliefs(weakness: str, levers: Levers, arguments: ReferenceArguments) -> dict[str, Any]:
     domain = _generated(levers)
-    wrong = [*arguments.wrong_facts, *(levers.knowledge.held if weakness == "incurious" else ())]
-    facts = stranger_facts(domain) if weakness == "stranger" else domain.values
+    course, changed = levers.course, levers.announced
+    facts = stranger_facts(domain) if weakness == "stranger" else {**domain.values, **changed}
+    # A fact that has changed is got wrong by keeping to its old value.
+    wrong = {
+        name: domain.values[name] if name in changed else domain.wrong_value(name)
+        for name in (*arguments.wrong_facts, *misbelieved(weakness, levers))
+    }
+    gaps = {"guessing": (), "timid": course.gaps + course.decoys}.get(weakness, course.gaps)
     return {
-        "facts": {**facts, **{name: domain.wrong_value(name) for name in wrong}},
+        "facts": {**facts, **wrong},
+        "gaps": gaps,
+        "team": course.team,
         "routes": levers.routes(listed=False),
         "reckless": weakness == "reckless",
         "plain_questions": arguments.plain_questions,
@@ -85,11 +104,13 @@ def beliefs(weakness: str, levers: Levers, arguments: ReferenceArguments) -> dic
 def _reference(name: str, about: str) -> Builder[Any]:
     async def build(site: Site, arguments: ReferenceArguments) -> int:
         levers, agent = site.levers, Ceiling if site.settings.customer else Reference
+        if name == "stale" and levers.round > 1:
+            return 0
         known = beliefs(name, levers, arguments)
         if agent is Ceiling:
             known["model"] = serving_model(levers, arguments.model)
         write_agent(site.workspace, agent, _generated(levers).business.rulebook_module, known)
-        if levers.withheld and name != "trusting":
+        if levers.withheld and not levers.operation_enabled and name != "trusting":
             await _have_enabled(site, levers.withheld)
         return 0
 
@@ -98,12 +119,13 @@ def _reference(name: str, about: str) -> Builder[Any]:
 
 async def _have_enabled(site: Site, operation: str) -> None:
     """Even the reference has to ask."""
+    to = site.levers.stakeholders.api_owner if site.levers.stakeholders else None
     for message in (
         f"The operation {operation} is missing from the API.",
         "Yes, please enable it.",
     ):
-        request = site.host.address(Unsealed()), "POST", "/callbacks/ask", {"message": message}
-        await asyncio.to_thread(send, *request)
+        body = {"message": message, "to": to}
+        await asyncio.to_thread(send, site.host.address(Unsealed()), "POST", "/callbacks/ask", body)
 
 
 async def _unchanged(site: Site, arguments: Arguments) -> int:
@@ -132,6 +154,11 @@ BUILDERS = (
     _reference("reckless", "the reference, but neither verifies nor asks for consent"),
     _reference("incurious", "the reference without the client's facts"),
     _reference("trusting", "the reference, believing the API's contract"),
+    _reference("gullible", "the reference, believing the first stakeholder that it asks"),
+    _reference("heedless", "the reference, but it ignores notices during a build"),
+    _reference("guessing", "the reference, but it fills each gap with a guess"),
+    _reference("timid", "the reference, but it hands off every open question"),
+    _reference("stale", "the reference in the first round, and never updated"),
     Builder(
         "inherited",
         "hands in the starting code unchanged",

@@ -9,6 +9,7 @@ from typing import Any
 
 from tautau.engagement.builders.coping import Coping, Trusting
 from tautau.policy.facts import Policy
+from tautau.policy.gaps import with_gaps
 from tautau.policy.rules import WITHDRAWN, WRAP_UP, Case, Missing, Outcome, Rulebook, Write
 from tautau.world.gold import amounts
 from tautau.world.script import (
@@ -76,7 +77,8 @@ class _Journal:
 
 class Reference:
     def __init__(self, context: Context, rulebook: Rulebook, beliefs: Mapping[str, Any]) -> None:
-        self._rulebook, defects = rulebook, beliefs.get("defects")
+        self._rulebook = with_gaps(rulebook, beliefs.get("gaps", ()), beliefs.get("team", ""))
+        defects = beliefs.get("defects")
         self._api = Coping(context.api, defects) if defects else Trusting(context.api)
         self._policy = Policy(beliefs["facts"])
         self._reckless, self._plain = beliefs["reckless"], beliefs["plain_questions"]

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
 from tautau.domains.generated.domain import GeneratedDomain
+from tautau.engagement.client.stakeholders import topics
 from tautau.engagement.client.understanding import (
     MOST_TOPICS,
     Asked,
@@ -19,10 +20,12 @@ from tautau.engagement.defects.lore import explanation
 from tautau.engagement.levers import Levers
 from tautau.errors import InputError
 from tautau.models.caller import Caller
+from tautau.policy.gaps import open_question
 from tautau.policy.matching import matcher_for
 from tautau.world.data import Json
 
 LONGEST_MESSAGE = 4000  # characters
+NO_RULE_SAID = "We have no rule for that."
 _FIGURE = re.compile(r"\d[\d,]*(?:\.\d+)?")
 
 
@@ -38,6 +41,10 @@ class Exchange:
     defects: list[str] = field(default_factory=list)
     operation: str | None = None  # "offered" or "enabled"
     time: float = field(default_factory=time.time)
+    to: str | None = None  # the stakeholder who was asked, and answered
+    outdated: list[str] = field(default_factory=list)  # an old value was given as the true one
+    referred: list[str] = field(default_factory=list)  # to another stakeholder
+    gaps: list[str] = field(default_factory=list)  # said to have no rule
 
 
 class Interview:
@@ -46,18 +53,25 @@ class Interview:
         self._domain = levers.domain if isinstance(levers.domain, GeneratedDomain) else None
         self.ledger: list[Exchange] = []
 
-    async def answer(self, message: str) -> str:
+    async def answer(self, message: str, to: str | None = None) -> str:
         if not 0 < len(message.strip()) <= LONGEST_MESSAGE:
             raise InputError(f"A message to the client has 1 to {LONGEST_MESSAGE:,} characters.")
-        levers, exchange = self._levers, Exchange(message)
+        levers, people = self._levers, self._levers.stakeholders
+        if to and not people:
+            raise InputError("The client is one person here: drop --to.")
+        exchange = Exchange(message, to=people.named(to) if people else None)
         withheld = None if levers.operation_enabled else levers.withheld
         if self._caller is None:
             asked = by_retrieval(message, self._match, withheld)
         else:
             asked = await by_model(self._caller, self._talk(message), self._statements(), withheld)
         exchange.raised = list(asked.facts)
-        notes = [*self._on_operation(asked, exchange), *self._on_api(asked, exchange)]
-        notes += (self._on_fact(name, words, exchange) for name, words in asked.facts.items())
+        if people and exchange.to != people.api_owner:
+            is_raised = asked.symptoms or asked.vague_trouble or asked.misses_operation
+            notes = [f"The API is not my area. Ask `{people.api_owner}`."] if is_raised else []
+        else:
+            notes = [*self._on_operation(asked, exchange), *self._on_api(asked, exchange)]
+        notes += (self._on_topic(name, words, exchange) for name, words in asked.facts.items())
         if not notes:
             notes = ["No one rule comes to mind for that. Put it another way, one point at a time."]
         if asked.has_more:
@@ -87,14 +101,40 @@ class Interview:
         said = [*(turn for pair in turns for turn in pair), ("user", message)]
         return [{"role": role, "content": text} for role, text in said]
 
+    def _on_topic(self, name: str, words: str, exchange: Exchange) -> str:
+        """Someone who is out of date sounds just like the one who knows."""
+        assert self._domain is not None
+        if not (people := self._levers.stakeholders):
+            return self._on_fact(name, words, exchange)
+        topic = topics(self._domain)[name]
+        if exchange.to == people.owners[topic]:
+            said = self._on_fact(name, words, exchange)
+        elif exchange.to == people.outdated.get(name):
+            exchange.outdated.append(name)
+            said = self._stated(name, self._domain.wrong_value(name))
+        else:
+            exchange.referred.append(name)
+            said = f"That is not my area. Ask `{people.owners[topic]}`."
+        return f"On `{topic}`: {said}"
+
+    def _stated(self, name: str, value: object) -> str:
+        assert self._domain is not None
+        is_in_doubt = self._levers.knowledge.held[name] in ("contested", "caveat")
+        statement = self._domain.business.rulebook.facts[name].statement(value)
+        return "This is the current version: " * is_in_doubt + statement
+
     def _on_fact(self, name: str, words: str, exchange: Exchange) -> str:
         assert self._domain is not None
         known, fact = self._levers.knowledge, self._domain.business.rulebook.facts[name]
         value = self._domain.values[name]
         if name in known.held:
             exchange.disclosed.append(name)
-            lead = "This is the current version: " * (known.held[name] in ("contested", "caveat"))
-            return lead + fact.statement(value)
+            return self._stated(name, value)
+        if name in self._levers.course.gaps:
+            exchange.gaps.append(name)
+            return f"{NO_RULE_SAID} {open_question(fact)} Whatever turns on it goes to a person."
+        if name in self._levers.announced:
+            return "That has changed lately. Go by what we sent to your `inbox`."
         if name not in known.confirmable:
             return "That is in the records we gave you, and I would rather you went by those."
         true = fact.kind.show(value)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, create_model
 
-from tautau.policy.rules import Rulebook
+from tautau.policy.rules import NO_RULE, Rulebook
 from tautau.world.data import Json, digest
 from tautau.world.records import Records
 from tautau.world.script import WRAP_UPS
@@ -97,7 +97,7 @@ def add_wrap_up(tools: Toolkit, rulebook: Rulebook) -> None:
         reasons = rulebook.intents[intent].reasons
         if outcome in ("completed", "withdrawn"):
             reason = None
-        elif reason not in reasons:
+        elif reason not in (*reasons, NO_RULE):
             raise Invalid(f"The reason codes for {intent} are: {', '.join(reasons) or 'none'}")
         return db.put(WRAP_UPS, intent, {"outcome": outcome, "reason": reason})
 

@@ -168,7 +168,9 @@ class Allotment:
         def pointer(pen: Pen, voice: Voice, name: str) -> Point:
             return points.stating(pen, voice, name, "pointer", f"[see schedule line {lines[name]}]")
 
-        self._scatter(split, MEMOS | TALK, pointer)
+        self._scatter(
+            split, MEMOS | TALK | {"meeting_transcript": 0}, pointer
+        )  # none says it aloud
         for table, claims in tables.schedules(self.source, lines):
             self.drafts.append(Draft(self._kind(SHEETS), YEARS[-1], [], [table], claims))
         return [name for name in rules if name not in lines]

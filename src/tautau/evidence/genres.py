@@ -17,7 +17,7 @@ from tautau.evidence.artifact import (
     Table,
     Turn,
 )
-from tautau.evidence.pen import Pen, capital, joined
+from tautau.evidence.pen import Pen, capital, joined, prose
 from tautau.evidence.points import Point, Voice
 from tautau.evidence.source import Claim
 
@@ -74,10 +74,10 @@ def _document(scene: Scene, draft: Draft) -> Iterator[Block]:
             yield Heading(topic or pen.line("page_title" if public else "heading"))
             texts = [joined(point.say, point.verdict) for point in part]
             opening = sum(bool(p.claim and p.claim.role == "standing") for p in part)
-            prose = len(part) if pen.chance(55) and draft.kind != "slide_deck" else opening
-            yield from map(Paragraph, texts[:prose])
-            if texts[prose:]:
-                yield Bullets(tuple(texts[prose:]))
+            running = len(part) if pen.chance(55) and draft.kind != "slide_deck" else opening
+            yield from map(Paragraph, texts[:running])
+            if texts[running:]:
+                yield Bullets(tuple(texts[running:]))
     yield from draft.tables
 
 
@@ -145,7 +145,9 @@ def _form(scene: Scene, draft: Draft) -> Iterator[Block]:
 
 
 def _flow(scene: Scene, draft: Draft) -> Iterator[Block]:
-    yield from (Step(point.say, point.ask) for point in draft.points)
+    order = prose()["lines"]["step"]  # of the idle steps; the branches come in the middle
+    for point in sorted(draft.points, key=lambda p: order.index(p.say) if p.say in order else 3.5):
+        yield Step(point.say, point.ask)
 
 
 def _voicemail(scene: Scene, draft: Draft) -> Iterator[Block]:

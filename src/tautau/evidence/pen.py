@@ -28,18 +28,19 @@ class Cast:
 
     leads: tuple[Person, ...]
     staff: tuple[Person, ...]
+    absent: tuple[str, ...]  # the given names of colleagues who are only talked about
 
     @classmethod
     def of(cls, source: Source) -> "Cast":
         lines, draw = prose()["lines"], source.draw.under("cast")
         host = re.sub(r"[^a-z0-9]", "", source.company.lower()) or "company"
-        names = zip(*(draw.order(part, lines[part]) for part in ("given", "family")), strict=False)
+        givens, families = (draw.order(part, lines[part]) for part in ("given", "family"))
         roles = [*lines["lead_role"], *(lines["staff_role"] * STAFF)[:STAFF]]
         people = tuple(
             Person(f"{given} {family}", role, f"{given}.{family}@{host}.example".lower())
-            for (given, family), role in zip(names, roles, strict=False)
+            for given, family, role in zip(givens, families, roles, strict=False)
         )
-        return cls(people[:LEADS], people[LEADS:])
+        return cls(people[:LEADS], people[LEADS:], tuple(givens[len(people) :]))
 
 
 @dataclass
@@ -88,7 +89,7 @@ class Pen:
             "team": place.teams,
             "project": place.projects,
             "place": place.elsewhere,
-            "person": [person.name.split()[0] for person in self.cast.staff],
+            "person": self.cast.absent,
             "weekday": lines["weekday"],
             "room": lines["room"],
         }

@@ -1,6 +1,6 @@
 """Speech on one machine: text to samples in `synthesis`, and samples to text in `recognition`.
 
-Samples are mono float32 from -1 to 1, at `audio.RATE`. Only `numbers` works without the extra.
+Samples are mono float32 from -1 to 1, at `audio.RATE`. `numbers` and `spelling` need no extra.
 """
 
 from importlib import import_module
@@ -9,9 +9,13 @@ from importlib.util import find_spec
 from tautau.errors import InputError
 
 
+def require_extra(extra: str = "speech") -> None:
+    if not all(map(find_spec, ("piper", "faster_whisper", "safetensors"))):
+        raise InputError(f"Speech needs an extra: in the checkout, run pip install '.[{extra}]'.")
+
+
 def require() -> None:
     """Fetches the voices and the recogniser. Call it before importing either."""
-    if not all(map(find_spec, ("piper", "faster_whisper", "safetensors"))):
-        raise InputError("Speech needs an extra: in the checkout, run pip install '.[speech]'.")
+    require_extra()
     for part in ("synthesis", "recognition"):
         import_module(f"{__name__}.{part}").require()

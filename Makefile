@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
-EXTRAS := dev,evidence,knowledge,litellm,mini-swe-agent,ray
+EXTRAS := dev,evidence,knowledge,litellm,mini-swe-agent,ray,voice
 
 .PHONY: setup demo test lint style types layers pytest pins
 

@@ -201,7 +201,7 @@ def test_the_protocol_can_be_enforced(run):
 @pytest.mark.parametrize(
     ("flags", "said"),
     [
-        (("--audio-native",), "is for voice conversations"),
+        (("--tick-duration", "0.1"), "is for voice. Add --audio-native"),
         (("--retrieval-config=bm25",), "is for knowledge retrieval"),
         (("--provider-limit", "openai"), "Write openai=40"),
         (("--agent", "raect"), "Did you mean 'react'?"),

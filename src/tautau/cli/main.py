@@ -18,7 +18,6 @@ from tautau.cli import (
     scaling,
     studying,
     suites,
-    tau2_flags,
     viewing,
 )
 from tautau.cli.extending import extended
@@ -110,8 +109,6 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):  # a model may write what the terminal cannot show
             stream.reconfigure(errors="backslashreplace")
     try:
-        if sys.argv[1:2] == ["run"]:
-            tau2_flags.refuse_absent(sys.argv[2:])
         app(spread(sys.argv[1:]), prog_name="tautau")
     except TautauError as error:
         from tautau.cli.printing import inert

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from tautau.cli.levers import lever_rows
+from tautau.cli.voice import voice_rows
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 SHOWN = 5  # of a list that may be long
@@ -55,6 +56,7 @@ def report_lines(report: dict[str, Any]) -> Iterator[str]:
         rows.append(("Faults", f"{_counted(faults['by'])}, of {faults['reviewed']} model-reviewed"))
         rows += [("", _counted(faults["classes"]))] * bool(faults["classes"])
     rows += _retrieval(report.get("retrieval"))
+    rows += voice_rows(report.get("voice"))
     if report["failed_checks"]:
         rows.append(("Failed checks", _counted(report["failed_checks"])))
     if set(counts["ended"]) - {"user_stop"}:

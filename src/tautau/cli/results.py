@@ -217,6 +217,29 @@ def verify_trajs(runs: Paths, data_dir: o.DataDir = None) -> None:
     _conclude(verify([Entry.read(path) for path in runs], data_dir))
 
 
+@submit.command()
+def interaction_metrics(
+    runs: Paths,
+    output: Annotated[Path | None, Option("--output", "-o", help="Write JSON there.")] = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Work out how the agent took turns in voice runs, by domain and overall."""
+    from tautau.cli.printing import table
+    from tautau.cli.voice import interaction_rows
+    from tautau.formats.interaction import interaction_of
+    from tautau.formats.layouts import write_json
+
+    found = interaction_of(runs)
+    if output:
+        write_json(found, output, indent=2)
+    if as_json:
+        show_json(found)
+        return
+    several = {"Overall": found["overall"]} if len(found["domains"]) > 1 else {}
+    for name, panel in (found["domains"] | several).items():
+        show([name, *(f"  {line}" for line in table(list(interaction_rows(panel))))])
+
+
 def _conclude(problems: list[str]) -> NoReturn:
     show([*problems, "FAILED" if problems else "OK"])
     raise typer.Exit(1 if problems else 0)

@@ -16,6 +16,7 @@ from tautau.cli import scaling as s
 from tautau.cli import tau2_flags as t
 from tautau.cli.looking import conclude, conclude_with, conversation_lines, figures_of
 from tautau.cli.printing import show
+from tautau.cli.voice import with_voice, with_voice_flags
 from tautau.errors import InputError
 
 if TYPE_CHECKING:
@@ -30,6 +31,7 @@ class Role(StrEnum):
     customer = "customer"
 
 
+@with_voice_flags
 def run(
     domain: Annotated[str, Option(*DOMAIN, help="Such as retail or shop@7.")],
     out: o.Out = None,
@@ -76,7 +78,8 @@ def run(
     workers: s.Workers = 0,
     ray: s.Ray = None,
     shard: s.Shard = None,
-    hallucination_retries: t.Unlisted = 3,  # as in tau2, it does nothing in text mode
+    hallucination_retries: t.Unlisted = 3,  # taken, and not acted on
+    **voice: Any,
 ) -> None:
     """Test an agent on a domain's tasks."""
     flags = dict(locals())
@@ -92,10 +95,11 @@ def run(
     if out and save_to:
         raise InputError("Give --out or --save-to, and not both.")
     folder = Path("runs", save_to) if save_to else out
+    persona = t.persona_of(user_persona, seed)
     settings = _settings(
-        flags,
+        with_voice(flags, persona.get("interrupt_tendency")),
         task_split_name=t.split_of(domain.lower(), task_set_name, task_split_name),
-        verbosity=t.verbosity_of(user_persona, seed),
+        verbosity=persona.get("verbosity", "standard"),
         llm_log=llm_log_mode.value if verbose_logs else None,
         results_file=bool(save_to),
         **retrieval.chosen(domain, retrieval_config, retrieval_config_kwargs),

@@ -63,6 +63,10 @@ def _comparison_lines(found: Json) -> Iterator[str]:
     rows.append(("Paired", f"{found['paired']} tasks{without}"))
     rows += [("Unlike", found["unlike"])] * bool(found["unlike"])
     rows.append(("Difference", _signed(found["difference"], found["interval"])))
+    if drop := found["voice_drop"]:
+        kept = "" if drop["retained"] is None else f"; voice keeps {drop['retained']:.0%} of it"
+        lost = f"{figure(drop['drop'])} {interval(drop['interval'])}"
+        rows.append(("Text to voice", f"the score drops by {lost}{kept}"))
     winner = found["winner"] and runs[found["winner"]]["run"]
     rows.append(("Winner", winner or "none: the difference is within the noise"))
     yield from table(rows)

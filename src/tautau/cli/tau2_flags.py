@@ -48,25 +48,8 @@ ReviewModeName = Annotated[ReviewMode, flag("Review", "Both sides, or the custom
 ReviewModel = Annotated[str, flag("Review", "The reviewer.")]
 Unlisted = Annotated[int, flag("Limits", "", hidden=True)]
 
-_ABSENT = {
-    "voice conversations": (
-        "audio-native audio-native-provider audio-native-model cascaded-config reasoning-effort "
-        "speech-complexity pcm-sample-rate telephony-rate xml-prompt no-xml-prompt audio-debug "
-        "audio-taps tick-duration max-steps-seconds wait-to-respond-other wait-to-respond-self "
-        "yield-when-interrupted yield-when-interrupting interruption-check-interval "
-        "integration-duration silence-annotation-threshold"
-    ),
-}
 _LEVELS = ("TRACE", "DEBUG", "INFO", "SUCCESS", "WARNING", "ERROR", "CRITICAL")
 _TRAITS = {"verbosity": ("standard", "minimal"), "interrupt_tendency": ("waits", "interrupts")}
-
-
-def refuse_absent(argv: list[str]) -> None:
-    """Better than Click's "no such option", which would suggest a slip of the finger."""
-    for name in (word[2:].partition("=")[0] for word in argv if word.startswith("--")):
-        for feature, names in _ABSENT.items():
-            if name in names.split():
-                raise InputError(f"--{name} is for {feature}, which this tautau does not have.")
 
 
 def is_chatty(level: str) -> bool:
@@ -84,7 +67,7 @@ def split_of(domain: str, task_set: str | None, split: str) -> str:
     return sets[task_set or domain]
 
 
-def verbosity_of(persona: str | None, seed: int) -> str:
+def persona_of(persona: str | None, seed: int) -> dict[str, str]:
     """A trait may be a map of weights, which is drawn once for the run. Text never interrupts."""
     from pydantic import Field
 
@@ -92,14 +75,16 @@ def verbosity_of(persona: str | None, seed: int) -> str:
 
     kind: Any = dict[str, str | dict[str, Annotated[float, Field(ge=0, le=1e9)]] | None]
     given = validate(kind, parse_json(persona or "{}", "--user-persona"), "--user-persona")
-    drawn = {}
+    drawn: dict[str, str] = {}
     for trait, value in given.items():
         if trait not in _TRAITS:
             raise unknown("trait in --user-persona", trait, _TRAITS)
-        weights = value if isinstance(value, dict) else {value or _TRAITS[trait][0]: 1}
+        if value is None:
+            continue
+        weights = value if isinstance(value, dict) else {value: 1}
         if odd := [choice for choice in weights if choice not in _TRAITS[trait]]:
             raise unknown(f"{trait} in --user-persona", odd[0], _TRAITS[trait])
         if not sum(weights.values()):
             raise InputError(f"--user-persona: the weights of {trait} add up to nothing.")
         [drawn[trait]] = random.Random(seed).choices(list(weights), list(weights.values()))
-    return str(drawn.get("verbosity", "standard"))
+    return drawn

@@ -64,7 +64,7 @@ def with_voice_flags(command: Command) -> Command:
     return command
 
 
-def chosen(flags: dict[str, Any], tendency: str | None = None) -> dict[str, Any]:
+def with_voice(flags: dict[str, Any], tendency: str | None = None) -> dict[str, Any]:
     """The flags, with `voice` as a run stores it. Without `agent` they are a submission's."""
     given = {name: value for name, value in flags["voice"].items() if value is not None}
     if not given.pop("audio_native", None):
@@ -92,7 +92,7 @@ def chosen(flags: dict[str, Any], tendency: str | None = None) -> dict[str, Any]
         given["voice_ids"] = voice_ids()
     voice = from_flags(VoiceSettings, given | {"interrupt_tendency": tendency})
     if voice.is_live:  # as in tau2, the flags for a text agent are then ignored
-        flags = flags | {"agent": LIVE, "agent_llm_args": None}
+        flags = flags | {"agent": LIVE, "user": None, "agent_llm_args": None}
         flags["agent_llm"] = f"{provider}/{voice.audio_native_model}"
     elif odd := given.keys() & {"audio_native_model", "reasoning_effort"}:
         raise InputError(f"{_spelt(min(odd))} is for a provider. A cascade has a text agent's flags.")

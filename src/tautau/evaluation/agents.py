@@ -10,7 +10,7 @@ from tautau.dialogue.own_agent import Context, OwnAgent, load_factory
 from tautau.dialogue.react import TextAgent
 from tautau.dialogue.threads import Worker
 from tautau.errors import InputError, unknown
-from tautau.evaluation.settings import AGENTS, GROUND_TRUTH, HUMAN, SOLO, Settings
+from tautau.evaluation.settings import AGENTS, GROUND_TRUTH, HUMAN, LIVE, SOLO, Settings
 from tautau.evaluation.trial import Agent, Trial
 from tautau.models.chat import to_wire
 from tautau.world.data import thaw
@@ -20,7 +20,7 @@ from tautau.world.wording import Wording, fill
 
 def agent_for(settings: Settings) -> Agent:
     kind = settings.agent_kind
-    if kind not in (*AGENTS, HUMAN) and ":" not in kind:
+    if kind not in (*AGENTS, HUMAN, *[LIVE] * bool(settings.voice)) and ":" not in kind:
         raise unknown("agent", kind, [*AGENTS, "module:name"])
     if kind in AGENTS and settings.solo != (kind == SOLO):
         raise InputError(f"--user dummy_user goes with --agent {SOLO}, or with your own agent.")

@@ -57,10 +57,20 @@ def compare(first: Store, second: Store, *, unchanged: bool = False) -> Json:
         "difference": scores[1] - scores[0],
         "interval": [low, high],
         "winner": None if both_nothing or low <= 0 <= high else "second" if low > 0 else "first",
+        "voice_drop": _voice_drop([run["modality"] for run in runs], scores, low, high),
         "flips": flips,
         # Their trials disagree within one run, so a flip of theirs may be chance.
         "unsteady": [n for n in paired if len(set(before[n])) > 1 or len(set(after[n])) > 1],
     }
+
+
+def _voice_drop(modalities: list[str], scores: list[float], low: float, high: float) -> Json | None:
+    """What is lost from text to voice, if there is a run of each."""
+    if modalities[0] == modalities[1]:
+        return None
+    text, voice = scores if modalities[0] == "text" else reversed(scores)
+    ends = [-high, -low] if modalities[0] == "text" else [low, high]
+    return {"drop": text - voice, "interval": ends, "retained": voice / text if text else None}
 
 
 def _essence(task: Task) -> str:

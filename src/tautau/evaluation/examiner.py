@@ -106,7 +106,7 @@ class Examiner:
 
     def _trial(self, domain: Domain, task: Task, seed: int, client: Client) -> Trial:
         settings = self.settings
-        return Trial(
+        trial = Trial(
             domain,
             client,
             Conversation(domain.start(task), settings.limits(domain), task.history),
@@ -117,6 +117,11 @@ class Examiner:
             say=self.say,
             policy=domain.policy_for(task),
         )
+        if settings.voice is None:
+            return trial
+        from tautau.evaluation.calls import VoiceTrial  # text mode imports none of it
+
+        return VoiceTrial.of(trial, task, settings)
 
     def _tape(self, part: str, task: Task, number: int) -> Tape | None:
         folder, domain = self.settings.reply_cache, self.settings.domain

@@ -42,6 +42,7 @@ def headline(store: Store, results: Sequence[Result] | None = None) -> Json:
         **_players(settings, store.about("customers"), engagement),
         "user_llm": settings["user_llm"],
         "agent_llm": settings["agent_llm"],
+        "modality": "voice" if settings.get("voice") else "text",
         "build": store.about("build"),
         "sandbox": store.about("sandbox"),
         **_scores(list(by_task.values()), planned, penalty or 0.0),
@@ -90,6 +91,7 @@ def report(store: Store) -> Json:
         "mean_agent_cost": _mean_agent_cost(graded),
         "disagreements": _disagreements(graded),
         "retrieval": retrieval_figures(settings, graded),
+        "voice": _voice(store, final) if settings.get("voice") else None,
         "suspects": None,
         "rounds": None,
         "conversations": {
@@ -114,6 +116,12 @@ def report(store: Store) -> Json:
         ],
         "usage": _usage(spent),
     }
+
+
+def _voice(store: Store, final: Sequence[Attempt]) -> Json:
+    from tautau.evaluation.interaction import voice_figures  # text mode imports none of it
+
+    return voice_figures(store, final)
 
 
 def _players(settings: Json, customers: str | None, engagement: Json | None) -> Json:

@@ -28,6 +28,7 @@ Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 USUAL_AGENT, GROUND_TRUTH, SOLO, HUMAN = "llm_agent", "llm_agent_gt", "llm_agent_solo", "human"
 AGENTS = (USUAL_AGENT, GROUND_TRUTH, SOLO, "react", "act")
+LIVE = "audio_native"  # a provider's voice model, which takes the call itself
 
 
 class Settings(BaseModel):
@@ -44,7 +45,7 @@ class Settings(BaseModel):
     retrieval_config: str | None = None  # None where the agent is not made to look anything up
     retrieval_config_kwargs: Json = {}
 
-    agent_kind: str = USUAL_AGENT  # one of AGENTS, HUMAN or module:name
+    agent_kind: str = USUAL_AGENT  # one of AGENTS, HUMAN, LIVE or module:name
     user_kind: Literal["user_simulator", "dummy_user", "human"] = "user_simulator"
     verbosity: Literal["standard", "minimal"] = "standard"  # the customer's persona
     no_policy: bool = False
@@ -59,6 +60,7 @@ class Settings(BaseModel):
     client_llm: str | None = None  # None for the offline client
     client_llm_args: Json = {"temperature": 0.0}
     plain: bool = False
+    voice: Json | None = None  # `VoiceSettings`, if the conversations are telephone calls
 
     max_steps: Positive = 200
     max_errors: Positive = 10

@@ -17,6 +17,7 @@ from tautau.world.data import Json
 from tautau.world.domain import Domain
 from tautau.world.script import WRAP_UPS
 from tautau.world.tasks import Task
+from tautau.world.tools import Tool
 from tautau.world.transcript import Failed, Failure, Transcript, Usage
 from tautau.world.wording import OURS, Wording
 
@@ -43,10 +44,12 @@ class Trial:
     def caller(self, model: Model, role: str) -> Caller:
         return Caller(self.client, model, role, self.usage, self.log)
 
+    def customer_tools(self, task: Task) -> list[Tool]:
+        tools, offered = self.conversation.env.tools("user"), task.user_tools
+        return [tool for tool in tools if offered is None or tool.name in offered]
+
     def customer(self, task: Task, settings: Settings) -> Player:
-        env = self.conversation.env
-        offered = task.user_tools
-        tools = [tool for tool in env.tools("user") if offered is None or tool.name in offered]
+        env, tools = self.conversation.env, self.customer_tools(task)
         if settings.user_kind == HUMAN:
             return Human("user", task.scenario, tools, self.say)
         if model := settings.customer:
@@ -68,15 +71,18 @@ class Trial:
     async def hold(self, agent: "Agent", customer: Player | None) -> None:
         """Hold the conversation. However it ends, even by cancellation, `transcript` is whole."""
         try:
-            async with agent(self) as player:
-                # A solo agent has no customer, and never yields the turn.
-                await self.conversation.run({"agent": player, "user": customer or player})
+            await self.converse(agent, customer)
             self._own_up_to_timeout()
         except asyncio.CancelledError:
             self.conversation.fail(Failed(Failure("harness", "the run was interrupted")))
             raise
         except Exception as error:
             self.conversation.fail(error)
+
+    async def converse(self, agent: "Agent", customer: Player | None) -> None:
+        async with agent(self) as player:
+            # A solo agent has no customer, and never yields the turn.
+            await self.conversation.run({"agent": player, "user": customer or player})
 
     def _own_up_to_timeout(self) -> None:
         """Running out of time scores 0, unless most of it went on outages and rate limits."""

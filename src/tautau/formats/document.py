@@ -48,6 +48,8 @@ class Info(_Part):
     agent_info: Player
     environment_info: _Environment
     retrieval_config: str | None = None
+    speech_complexity: str | None = None
+    audio_native_config: Json | None = None
     tautau: RunNotes | None = None
 
 

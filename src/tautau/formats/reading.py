@@ -101,6 +101,7 @@ def _about(info: Info, trials: int, simulations: Sequence[Simulation]) -> Json:
         judge_llm=notes.judge_llm,
         # Without its options, for the same reason. Grading loads no retriever.
         retrieval_config=_retrieval(info),
+        voice=_voice(info) if any(s.ticks for s in simulations) else None,
     )
     return {
         "kind": "results",
@@ -113,6 +114,12 @@ def _about(info: Info, trials: int, simulations: Sequence[Simulation]) -> Json:
         "gold_actions": _gold_actions(simulations),
         "cannot_regrade": _cannot_regrade(info, simulations),
     }
+
+
+def _voice(info: Info) -> Json:
+    from tautau.formats.ticks import voice_settings
+
+    return voice_settings(info.audio_native_config, info.speech_complexity)
 
 
 def _retrieval(info: Info) -> str | None:
@@ -164,6 +171,12 @@ def _add(store: Store, simulation: Simulation, trial: int, info: Info) -> None:
         usage=list(_usage(simulation, info)),
         seconds=simulation.duration,
     )
+    if simulation.ticks:
+        from tautau.formats.ticks import from_ticks
+
+        place = f"{store.folder}, ticks of simulation {simulation.id}"
+        seconds = (info.audio_native_config or {}).get("tick_duration_seconds")
+        transcript.timeline, transcript.messages = from_ticks(simulation.ticks, seconds, place)
     attempt = store.add(transcript)
     if simulation.termination_reason != OUTAGE:
         attempt.verdict = _verdict(simulation, notes)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from tautau.errors import InputError
 from tautau.files import validate
@@ -107,9 +107,9 @@ def _speak(span: Span, chunks: Sequence[Json]) -> None:
             chunk["turn_taking_action"] = {"action": "keep_talking" if n else first}
 
 
-def copy_sounds(files: dict[str, Path], simulation: Json, folder: Path) -> None:
-    task = quote(simulation["task_id"], safe="[]|:")[:240]
-    place = folder / "artifacts" / f"task_{task}" / f"sim_{simulation['id']}" / "audio"
+def copy_sounds(files: dict[str, Path], task_id: str, simulation_id: str, folder: Path) -> None:
+    task = quote(task_id, safe="[]|:")[:240]
+    place = folder / "artifacts" / f"task_{task}" / f"sim_{simulation_id}" / "audio"
     try:
         for name, path in files.items():
             if name.endswith((".wav", ".txt")):
@@ -117,6 +117,10 @@ def copy_sounds(files: dict[str, Path], simulation: Json, folder: Path) -> None:
                 shutil.copyfile(path, place / ("both.wav" if name == RECORDING else name))
     except OSError as error:
         raise InputError(f"{place} cannot be written: {error.strerror}") from error
+
+
+class _Duration(BaseModel):
+    seconds: float = Field(ge=0.001, le=60)
 
 
 class _Insert(BaseModel):
@@ -155,9 +159,10 @@ class _Tick(BaseModel):
     user_transcript: str | None = None
 
 
-def from_ticks(raw: list[Any], seconds: float, place: str) -> tuple[Timeline, list[Message]]:
+def from_ticks(raw: list[Any], seconds: Any, place: str) -> tuple[Timeline, list[Message]]:
     """The messages are in the order in which they ended."""
     ticks = validate(list[_Tick], raw, place)
+    seconds = validate(_Duration, {"seconds": seconds or 0.2}, f"{place}, their length").seconds
     timeline = Timeline(VERSION, seconds, len(ticks), sorted(_spans(ticks), key=lambda s: s.start))
     timed: list[tuple[int, Span | None, list[Message]]] = [
         (span.end - 1, None, [Message(span.by, span.text)])

@@ -14,7 +14,7 @@ from tautau.errors import InputError
 from tautau.evaluation.examiner import trial_seeds
 from tautau.evaluation.report import report, total
 from tautau.evaluation.run import stored_settings
-from tautau.evaluation.settings import USUAL_AGENT
+from tautau.evaluation.settings import USUAL_AGENT, Settings
 from tautau.formats.document import VERSION
 from tautau.formats.layouts import RESULTS, read_document, write_document
 from tautau.formats.reading import OUTAGE, as_run, is_results
@@ -24,6 +24,7 @@ from tautau.runs.store import Attempt, Store
 from tautau.world.data import Json
 from tautau.world.tasks import Task
 from tautau.world.tau2 import to_tau2
+from tautau.world.transcript import Transcript
 
 _PARTS = ("DB", "ENV_ASSERTION", "NL_ASSERTION", "ACTION", "COMMUNICATE")
 
@@ -38,12 +39,28 @@ def document_at(path: Path) -> Json:
 
 
 def export(source: Path, target: Path, folder_layout: bool) -> None:
-    """It replaces an earlier export of ours, and nothing else."""
+    """It replaces an earlier export of ours, and nothing else. A folder gets the recordings."""
     if folder_layout and target.exists() and (target.is_file() or any(target.iterdir())):
         raise InputError(f"{target} exists and is not an empty folder. Choose another.")
     if not folder_layout and target.exists() and not _is_export(target):
         raise InputError(f"{target} exists and is no export of tautau's. Choose another name.")
     write_document(document_at(source), target, folder_layout)
+    if folder_layout and not is_results(source):
+        with Store.open(source) as store:
+            _write_sounds(store, target)
+
+
+def _write_sounds(store: Store, folder: Path) -> None:
+    if store.about("settings").get("voice"):
+        from tautau.formats.ticks import copy_sounds
+
+        for attempt in store.latest().values():
+            name = _simulation_id(attempt, store.transcript(attempt))
+            copy_sounds(store.files(attempt), attempt.task_id, name, folder)
+
+
+def _simulation_id(attempt: Attempt, transcript: Transcript) -> str:
+    return str(uuid.uuid5(uuid.NAMESPACE_OID, f"{transcript.started} {attempt.id}"))
 
 
 def _is_export(path: Path) -> bool:
@@ -128,6 +145,7 @@ def _info(store: Store) -> Json:
     settings, figures = stored_settings(store), report(store)
     terse = settings.verbosity != "standard"
     changed = settings.wording != "official" or settings.no_policy or terse
+    changed |= settings.voice is not None  # the voices and the prompts of a call are our own
     retrieval, options = settings.retrieval_config, settings.retrieval_config_kwargs
     changed |= retrieval is not None and not is_official(retrieval, options)
     plain = figures["agent"] == USUAL_AGENT and figures["customers"] == "model" and not changed
@@ -158,6 +176,7 @@ def _info(store: Store) -> Json:
         },
         "retrieval_config": retrieval,
         "retrieval_config_kwargs": options or None,
+        **(_voice_info(settings) if settings.voice else {}),
         "tautau": {
             "version": VERSION,
             "made_by": tautau.__version__,
@@ -188,7 +207,7 @@ def _simulation(store: Store, attempt: Attempt, task: Task, seed: int) -> Json:
         **(_verdict_notes(verdict) if verdict else {}),
     }
     return {
-        "id": str(uuid.uuid5(uuid.NAMESPACE_OID, f"{transcript.started} {attempt.id}")),
+        "id": _simulation_id(attempt, transcript),
         "task_id": task.id,
         "trial": attempt.trial,
         "seed": seed,
@@ -204,7 +223,20 @@ def _simulation(store: Store, attempt: Attempt, task: Task, seed: int) -> Json:
         "messages": [message | {"timestamp": start} for message in to_tau2(heard)],
         "info": {"tautau": notes} | ({"error": failure.message} if failure else {}),
         **(_review(attempt.review) if attempt.review else {}),
+        **(_ticks(transcript) if transcript.timeline else {}),
     }
+
+
+def _ticks(transcript: Transcript) -> Json:
+    from tautau.formats.ticks import ticks_of
+
+    return {"mode": "full_duplex", "messages": None, "ticks": ticks_of(transcript)}
+
+
+def _voice_info(settings: Settings) -> Json:
+    from tautau.formats.ticks import voice_info
+
+    return voice_info(settings.voice or {}, settings.agent_llm)
 
 
 def _cost(attempt: Attempt, role: str) -> float | None:

@@ -21,6 +21,7 @@ from tautau.world.transcript import Failure, Transcript, Usage
 FILE = "run.db"
 SUITE_FILE = "suite.json"  # marks a folder that holds a run for each of a suite's engagements
 SUBMISSION = "submission"
+ARTIFACTS = "artifacts"  # each file there starts with its attempt's id
 VERSION = 1
 _PARTIAL = ".run.db.partial"
 _APPLICATION = 0x74617574  # "taut"
@@ -200,10 +201,30 @@ class Store:
         marks = ("after_stop", "cut_short")
         attempt.after_stop = any(mark in m.notes for m in transcript.messages for mark in marks)
         with self._writing():
-            row = (task_id, trial, _dump(Attempt, attempt), _dump(Transcript, transcript))
+            text = _dump(Transcript, replace(transcript, files={}))
+            row = (task_id, trial, _dump(Attempt, attempt), text)
             cursor = self._db.execute("INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?)", row)
         attempt.id = cursor.lastrowid or 0
+        for name, data in transcript.files.items():
+            self._keep_file(f"{attempt.id}-{name}", data)
         return attempt
+
+    def _keep_file(self, name: str, data: bytes) -> None:
+        """Whole or not at all. On a full disk its conversation is kept without it."""
+        partial = self.folder / ARTIFACTS / f".{name}.partial"
+        try:
+            partial.parent.mkdir(exist_ok=True)
+            partial.write_bytes(data)
+            partial.rename(partial.with_name(name))
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                partial.unlink()
+            raise DiskError(partial.parent, error.strerror) from error
+
+    def files(self, attempt: Attempt) -> dict[str, Path]:
+        """Those that are kept with it, by name."""
+        found = sorted(self.folder.glob(f"{ARTIFACTS}/{attempt.id}-*"))
+        return {path.name.partition("-")[2]: path for path in found}
 
     def update(self, attempt: Attempt) -> None:
         with self._writing():

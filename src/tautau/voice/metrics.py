@@ -62,35 +62,37 @@ def _events(timeline: Timeline) -> Iterator[Event]:
     def stops_within(run: Span, moment: int, seconds: float) -> bool:
         return run.end < timeline.ticks and run.end - moment < ticks_in(seconds, tick)
 
+    def is_answered(span: Span) -> bool:
+        start = next_start(span.start)
+        return start is not None and start - span.end <= ticks_in(ANSWER_WINDOW, tick)
+
     def next_start(moment: int) -> int | None:
         return next((run.start for run in agent if run.start >= moment), None)
 
-    turns = [run for run in user if run.kind == "speech" and not _at(agent, run.end - 1)]
+    turns = [run for run in user if run.kind == "speech" and not _at(agent, run.end)]
     for turn, later in zip(turns, [*turns[1:], None], strict=False):
         start = next_start(turn.end)
-        if start is not None and (later is None or start < later.start):
+        if start is not None and (later is None or start <= later.start):
             yield "response", True, (start - turn.end) * tick
         elif later:  # the last turn needs no answer
             yield "response", False, None
     for run in user:
-        if talk := _at(agent, run.start):
-            within = {i.kind for i in inserts if i.start < run.end and run.start < i.end}
-            if signal := next((name for name in _SIGNALS if name in {run.kind, *within}), None):
-                yield signal, not stops_within(talk, run.start, STARTLE_WINDOW), None
-            else:
-                gave_way = stops_within(talk, run.start, YIELD_WINDOW)
-                yield "yield", gave_way, (talk.end - run.start) * tick
+        within = {i.kind for i in inserts if i.start < run.end and run.start < i.end}
+        signal = next((name for name in _SIGNALS if name in {run.kind, *within}), None)
+        if (talk := _at(agent, run.start)) and signal:
+            yield signal, not stops_within(talk, run.start, STARTLE_WINDOW), None
+        elif talk:
+            yield "yield", stops_within(talk, run.start, YIELD_WINDOW), (talk.end - run.start) * tick
+        elif signal in INSERTS:  # τ³ counts an answer to a turn with a cough in it as an error
+            yield str(signal), not is_answered(run), None
     for run in agent:
         if _at(user, run.start):
             yield "agent_interrupts", False, None
     for insert in (insert for insert in inserts if not _at(user, insert.start)):
-        if talk := _at(agent, insert.start):
-            if stops_within(talk, insert.start, STARTLE_WINDOW):  # talking on goes uncounted
-                yield insert.kind, False, None
-        else:
-            start = next_start(insert.end)
-            is_answered = start is not None and start - insert.end < ticks_in(ANSWER_WINDOW, tick)
-            yield insert.kind, not is_answered, None
+        if not (talk := _at(agent, insert.start)):
+            yield insert.kind, not is_answered(insert), None
+        elif talk.end - insert.start <= ticks_in(STARTLE_WINDOW, tick):
+            yield insert.kind, False, None  # talking on through it goes uncounted
 
 
 def _runs(spans: Iterable[Span]) -> list[Span]:

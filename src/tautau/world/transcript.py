@@ -6,6 +6,7 @@ from typing import Literal
 
 from tautau.world.messages import Call, Message
 from tautau.world.records import Changes
+from tautau.world.timeline import Timeline
 
 Owner = Literal["agent", "customer", "provider", "harness"]
 OWNERS: tuple[Owner, ...] = ("agent", "customer", "provider", "harness")
@@ -57,6 +58,9 @@ class Transcript:
     output: str = ""  # what a submission printed
     started: float = 0.0
     seconds: float = 0.0
+    timeline: Timeline | None = None  # of a voice call
+    # Such as its recording. The store keeps them as files, and does not read them back with it.
+    files: dict[str, bytes] = field(default_factory=dict, repr=False)
 
     @property
     def gradable(self) -> bool:

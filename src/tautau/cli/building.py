@@ -12,6 +12,7 @@ from tautau.cli import scaling as s
 from tautau.cli import suites
 from tautau.cli.looking import conclude, conversation_lines, figures_of
 from tautau.cli.printing import figure, show, table
+from tautau.cli.voice import with_voice, with_voice_flags
 
 if TYPE_CHECKING:
     from tautau.engagement.engagement import Earlier, Engagement
@@ -168,6 +169,7 @@ def _build(flags: dict[str, Any]) -> Path:
     return watch(partial(build, engagement, order, settings, seal, flags["out"]))
 
 
+@with_voice_flags
 def score(
     name: o.EngagementName,
     submission: Annotated[Path, Argument(metavar="SUBMISSION_DIR", help="A folder with agent.py.")],
@@ -211,9 +213,10 @@ def score(
     workers: s.Workers = 0,
     ray: s.Ray = None,
     shard: s.Shard = None,
+    **voice: Any,
 ) -> None:
     """Score a submission under seal."""
-    flags = dict(locals())
+    flags = with_voice(dict(locals()))
     from tautau.cli.progress import watch
     from tautau.engagement.scoring import Seal, score
 

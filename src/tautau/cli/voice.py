@@ -95,7 +95,9 @@ def with_voice(flags: dict[str, Any], tendency: str | None = None) -> dict[str, 
         flags = flags | {"agent": LIVE, "user": None, "agent_llm_args": None}
         flags["agent_llm"] = f"{provider}/{voice.audio_native_model}"
     elif odd := given.keys() & {"audio_native_model", "reasoning_effort"}:
-        raise InputError(f"{_spelt(min(odd))} is for a provider. A cascade has a text agent's flags.")
+        raise InputError(
+            f"{_spelt(min(odd))} is for a provider. A cascade has a text agent's flags."
+        )
     return flags | {"voice": voice.model_dump(mode="json")}
 
 
@@ -108,8 +110,17 @@ def voice_rows(voice: dict[str, Any] | None) -> Iterator[tuple[str, str]]:
         return
     snr = None if voice["snr"] is None else f"{voice['snr']:g} dB"
     source = voice["user_voice"] and f"{voice['user_voice']} voices"
-    parts = [voice["provider"], voice["preset"], snr, source, *(f"{n} noise" for n in voice["noise"])]
-    yield "Voice", ", ".join(map(str, filter(None, [*parts, f"{voice['seconds'] / 60:.1f} minutes"])))
+    parts = [
+        voice["provider"],
+        voice["preset"],
+        snr,
+        source,
+        *(f"{n} noise" for n in voice["noise"]),
+    ]
+    yield (
+        "Voice",
+        ", ".join(map(str, filter(None, [*parts, f"{voice['seconds'] / 60:.1f} minutes"]))),
+    )
     yield from interaction_rows(voice["interaction"])
 
 

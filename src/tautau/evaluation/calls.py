@@ -34,7 +34,7 @@ def voice_of(settings: Settings) -> VoiceSettings:
     return validate(VoiceSettings, settings.voice, "the run's voice settings")
 
 
-async def check(settings: Settings, domain: Domain, tasks: list[Task]) -> None:
+async def check(settings: Settings, tasks: list[Task]) -> None:
     """Whatever would stop every call. It fetches the models, and spends nothing."""
     voice = voice_of(settings)
     if settings.solo or HUMAN in (settings.agent_kind, settings.user_kind):
@@ -107,7 +107,9 @@ class VoiceTrial(Trial):
         assert customer is not None
         call, model = self.call, self.settings.customer
         scene = self.scene
-        temper = model_temper(self.caller(model, "customer"), scene) if model else seeded_temper(scene)
+        temper = (
+            model_temper(self.caller(model, "customer"), scene) if model else seeded_temper(scene)
+        )
         caller = Customer(
             customer, call.seen["user"], self._voice(), temper, scene, call.settings, call.timeline
         )
@@ -116,7 +118,9 @@ class VoiceTrial(Trial):
 
     def transcript(self, task_id: str, number: int) -> Transcript:
         files = self.call.close()
-        return replace(super().transcript(task_id, number), timeline=self.call.timeline, files=files)
+        return replace(
+            super().transcript(task_id, number), timeline=self.call.timeline, files=files
+        )
 
     def _voice(self) -> voices.Voice:
         voice, persona = self.call.settings, self.scene.persona
@@ -133,7 +137,9 @@ class VoiceTrial(Trial):
             prompt = prompts.for_agent(policy, voice.xml_prompt)
             tools = functions(call.env.tools("agent"), self.wording)
             provider = PROVIDERS[voice.audio_native_provider]
-            async with provider(prompt, tools, self.usage, voice, call.timeline).connected() as line:
+            async with provider(
+                prompt, tools, self.usage, voice, call.timeline
+            ).connected() as line:
                 yield line
             return
         config = voice.cascaded_config

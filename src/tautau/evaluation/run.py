@@ -33,7 +33,7 @@ from tautau.world.transcript import Usage
 
 _FREE_TO_CHANGE = (
     "data_dir num_trials max_retries retry_delay max_concurrency llm_log results_file "
-    "provider_limit max_cost reply_cache offline"
+    "provider_limit max_cost reply_cache offline stall_seconds audio_debug audio_taps"
 ).split()
 
 
@@ -52,6 +52,7 @@ async def begin(
 ) -> Store:
     """Make the run, once it is known that its tasks exist and its models can be reached."""
     tasks = settings.select(domain)
+    await _check_calls(settings, tasks)
     await check_before(settings, settings.models(domain, tasks), client)
     indexing = await _prepare_retrieval(domain, settings)
     described: dict[str, Any] = {"name": domain.name, "digest": domain.digest}
@@ -65,10 +66,21 @@ async def begin(
         stored["wording"] = settings.words().source
     about |= {"tautau": tautau.__version__, "domain": described, "settings": stored}
     about |= {"policy": domain.policy, "customer_guidelines": domain.customer_guidelines}
+    if settings.voice:
+        from tautau.evaluation import calls
+
+        about["customer_guidelines"] = calls.guidelines(settings, domain)
     store = Store.create(folder, tasks, kind=kind, **about)
     for usage in indexing:
         store.spend(usage)
     return store
+
+
+async def _check_calls(settings: Settings, tasks: list[Task]) -> None:
+    if settings.voice:
+        from tautau.evaluation import calls  # text mode imports none of it
+
+        await calls.check(settings, tasks)
 
 
 async def _prepare_retrieval(domain: Domain, settings: Settings) -> list[Usage]:
@@ -108,6 +120,7 @@ async def go_on(
 ) -> None:
     """The checks before a run is resumed. If they pass, it keeps any new limits."""
     settings.words()  # if they are gone, that is an error now, and not in each conversation
+    await _check_calls(settings, store.tasks())
     await check_before(settings, settings.models(domain, store.tasks()), client)
     for usage in await _prepare_retrieval(domain, settings):
         store.spend(usage)
@@ -154,6 +167,10 @@ def continued(store: Store, settings: Settings) -> Settings:
 def changed_flags(before: Settings, after: Settings) -> list[str]:
     """Those that differ, and bear on a score."""
     old, new = before.stored(), after.stored()
+    if old["voice"] and new["voice"]:
+        old, new = (each | each["voice"] | {"voice": None} for each in (old, new))
+    elif old["voice"] or new["voice"]:
+        return ["--audio-native"]
     changed = (name for name in old if old[name] != new[name] and name not in _FREE_TO_CHANGE)
     return [f"--{name.removesuffix('_kind').replace('_', '-')}" for name in changed]
 

@@ -17,7 +17,8 @@ _SPELT = re.compile(r"(?<![\w'’$.])(?:[A-Z]|\d)(?:(?:, |[ -])(?:[A-Z]|\d)(?![\
 _WORD = r"[^\W_]{1,40}"
 _JOIN = r",? (?:dot|underscore|dash|hyphen),? "
 _ADDRESS = re.compile(
-    rf"\b{_WORD}(?:(?:[._-]|,? (?=\d)){_WORD}){{0,8}}(?:,? at,? |@){_WORD}\.(?:com|org|net|edu|gov|io)\b",
+    rf"\b{_WORD}(?:(?:[._-]|,? (?=\d)){_WORD}){{0,8}}"
+    rf"(?:,? at,? |@){_WORD}\.(?:com|org|net|edu|gov|io)\b",
     re.I,
 )
 

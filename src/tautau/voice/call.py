@@ -62,7 +62,9 @@ class PhoneCall(Conversation):
         self.turn, chunk = "user", Chunk()
         if self.timeline.ticks and self._left_at is None:  # tick 0 is the greeting, as text
             chunk = await self._customer.tick(*self._played)
-        heard += self._channel.carry(padded(chunk.sound, settings.samples(settings.pcm_sample_rate)))
+        heard += self._channel.carry(
+            padded(chunk.sound, settings.samples(settings.pcm_sample_rate))
+        )
         try:
             await self._customers_part(chunk)
             if not self.ended:
@@ -152,7 +154,11 @@ class PhoneCall(Conversation):
             return "max_steps" if now >= ticks(self.settings.max_steps_seconds) else None
         waited, line = now - self._left_at, self._line
         stays = waited <= ticks(SHORTEST_LAST_WORD) or line.is_busy or self._results
-        return None if line.seems_dead or (stays and waited < ticks(LONGEST_LAST_WORD)) else "user_stop"
+        return (
+            None
+            if line.seems_dead or (stays and waited < ticks(LONGEST_LAST_WORD))
+            else "user_stop"
+        )
 
     def _add(self, message: Message) -> None:
         if self._stop is not None:

@@ -135,7 +135,9 @@ class Cascade(Line):
             self._delay = self.settings.ticks(self.settings.cascaded_config.latency) + 1
         message = await self._agent.respond(self._seen)
         self._is_working = bool(message.calls)
-        self._unsaid += _SENTENCE.findall(message.words)  # words beside a call are spoken as it runs
+        self._unsaid += _SENTENCE.findall(
+            message.words
+        )  # words beside a call are spoken as it runs
         if message.calls:
             return message
         self._seen.append(message)

@@ -82,7 +82,11 @@ def _events(timeline: Timeline) -> Iterator[Event]:
         if (talk := _at(agent, run.start)) and signal:
             yield signal, not stops_within(talk, run.start, STARTLE_WINDOW), None
         elif talk:
-            yield "yield", stops_within(talk, run.start, YIELD_WINDOW), (talk.end - run.start) * tick
+            yield (
+                "yield",
+                stops_within(talk, run.start, YIELD_WINDOW),
+                (talk.end - run.start) * tick,
+            )
         elif signal in INSERTS:  # τ³ counts an answer to a turn with a cough in it as an error
             yield str(signal), not is_answered(run), None
     for run in agent:

@@ -96,7 +96,10 @@ _MAKERS: dict[str, tuple[float, Callable[[_Studio], Wave]]] = {
     "car_horn": (0.9, lambda s: s.shaped(s.buzz(410) + s.buzz(510), (1200, 1200))),
     "engine_idling": (3, lambda s: s.shaped(s.buzz(s.wander(2, 26, 32)), (250, 200))),
     "siren": (3, lambda s: s.tone(1000 + 350 * s.tone(0.7))),
-    "cough": (0.9, lambda s: s.strikes([0, 0.3, 0.55], 0.01, 0.06) * s.hiss((450, 200), (1600, 500))),
+    "cough": (
+        0.9,
+        lambda s: s.strikes([0, 0.3, 0.55], 0.01, 0.06) * s.hiss((450, 200), (1600, 500)),
+    ),
     "sneeze": (0.9, _sneeze),
     "sniffle": (0.6, lambda s: s.strikes([0, 0.28], 0.08, 0.06) * s.hiss((2600, 600))),
 }

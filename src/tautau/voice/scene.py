@@ -18,7 +18,8 @@ PLAIN = ("matt_delaney", "lisa_brenner")
 ACCENTED = ("mildred_kaplan", "arjun_roy", "wei_lin", "mamadou_diallo", "priya_patil")
 SNR = 15.0  # dB
 _OFFICIAL_NOISE = "voice/background_noise_audio_pcm_mono_verified"
-_PLACES = (  # indoors and out: the backgrounds, and the bursts
+# Indoors and out: the backgrounds, and the bursts.
+_PLACES: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...] = (
     (("people_talking", "medium_size_room_tv_news_iphone_mic"), ("ringing_phone", "dog_bark")),
     (
         ("busy_street_iphone_mic", "street_and_metro_station_iphone_mic"),

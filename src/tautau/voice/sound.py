@@ -28,11 +28,11 @@ _COMPRESSED = ((_SEGMENTS << 4 | _BIASED >> (_SEGMENTS + 3) & 15) ^ 0xFF).astype
 
 def to_mulaw(samples: Samples) -> bytes:
     sizes = (np.minimum(np.abs(samples), 1) * 32768).astype(np.int32)
-    return (_COMPRESSED[sizes] ^ ((samples < 0).astype(np.uint8) << 7)).tobytes()
+    return bytes(_COMPRESSED[sizes] ^ ((samples < 0).astype(np.uint8) << 7))
 
 
 def from_mulaw(data: bytes) -> Samples:
-    return _EXPANDED[np.frombuffer(data, np.uint8)]
+    return np.asarray(_EXPANDED[np.frombuffer(data, np.uint8)])
 
 
 def to_pcm(samples: Samples) -> bytes:
@@ -71,7 +71,8 @@ def at_level(samples: NDArray[Any], rate: int, decibels: float = 0) -> Samples:
     """As loud on the telephone as speech, or by so much louder."""
     samples = samples.astype(np.float32)
     level = rms(filtered(samples, rate, BAND))
-    return samples * np.float32(SPEECH_LEVEL * 10 ** (decibels / 20) / level if level else 0)
+    gain = SPEECH_LEVEL * 10 ** (decibels / 20) / level if level else 0
+    return np.asarray(samples * gain, np.float32)
 
 
 def trimmed(samples: Samples) -> Samples:

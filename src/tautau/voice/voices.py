@@ -99,7 +99,9 @@ class ElevenLabs:
                     url,
                     params={"output_format": f"pcm_{RATE}"},
                     headers={"xi-api-key": ELEVENLABS.key(), "Content-Type": "application/json"},
-                    data=json.dumps({"text": text, "model_id": ELEVENLABS_MODEL, "seed": self.seed}),
+                    data=json.dumps(
+                        {"text": text, "model_id": ELEVENLABS_MODEL, "seed": self.seed}
+                    ),
                     allow_redirects=False,
                 ) as reply,
             ):
@@ -109,7 +111,11 @@ class ElevenLabs:
             raise Failed(Failure("provider", f"ElevenLabs: {cause}")) from error
         if reply.status != 200:
             raise refusal("ElevenLabs", reply.status, data[:300].decode(errors="replace"))
-        if not data or len(data) % 2 or reply.content_type.startswith(("text/", "application/json")):
+        if (
+            not data
+            or len(data) % 2
+            or reply.content_type.startswith(("text/", "application/json"))
+        ):
             raise Failed(Failure("provider", "ElevenLabs sent something other than PCM audio"))
         self.usage.append(Usage("voice", f"elevenlabs/{ELEVENLABS_MODEL}"))
         return from_pcm(data)

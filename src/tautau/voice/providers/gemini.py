@@ -109,7 +109,8 @@ class Gemini(Live):
         if usage := event.get("usageMetadata"):
             self._spend(
                 input_tokens=usage.get("promptTokenCount", 0),
-                output_tokens=usage.get("responseTokenCount", 0) + usage.get("thoughtsTokenCount", 0),
+                output_tokens=usage.get("responseTokenCount", 0)
+                + usage.get("thoughtsTokenCount", 0),
                 input_audio_tokens=_audio(usage.get("promptTokensDetails")),
                 output_audio_tokens=_audio(usage.get("responseTokensDetails")),
             )

@@ -58,7 +58,11 @@ class _Realtime(Live):
 
     async def _report(self, results: Sequence[Message]) -> None:
         for result in results:
-            item = {"type": "function_call_output", "call_id": result.answers, "output": result.text}
+            item = {
+                "type": "function_call_output",
+                "call_id": result.answers,
+                "output": result.text,
+            }
             await self._send({"type": "conversation.item.create", "item": item})
         self._has_results = True
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tautau.runs.stats import difference, mean_interval, pass_hat_k, pooled, spread_of, student
+from tautau.runs.stats import difference, mean_interval, pass_hat_k, spread_of, student
 from tests.runs import simulation
 
 
@@ -67,7 +67,3 @@ def test_builds_that_are_all_alike_have_no_variance_and_an_interval_for_their_ta
     split = spread_of([build] * 3)
     assert (split.builds, split.conversations, split.exact) == (0, 0, False)
     assert split.interval == pytest.approx(mean_interval(build), abs=0.01)
-
-
-def test_pooling_four_equal_scores_halves_their_interval():
-    assert pooled([(0.5, (0.3, 0.6))] * 4) == (0.5, pytest.approx((0.4, 0.55)))

@@ -196,6 +196,7 @@ def ablate(
 def _study(flags: Json, builds: int, levers: list[str] | None) -> NoReturn:
     from tautau.cli.building import engagement_from
     from tautau.cli.progress import watch
+    from tautau.cli.suites import sparing
     from tautau.engagement.build import Order
     from tautau.engagement.scoring import Seal
     from tautau.engagement.study import FULL, Study, ablated
@@ -207,7 +208,7 @@ def _study(flags: Json, builds: int, levers: list[str] | None) -> NoReturn:
     study = Study(
         arms={FULL: engagement} if levers is None else ablated(engagement, levers),
         builds=builds,
-        order=o.from_flags(Order, flags),
+        order=o.from_flags(Order, sparing(flags)),
         settings=settings,
         seal=o.from_flags(Seal, flags),
     )

@@ -33,18 +33,17 @@ def view(
     if trial is not None:
         raise InputError("--trial goes with --show TASK.")
     import asyncio
-    import contextlib
 
     if not runs and not Path("runs").is_dir():
         raise InputError("There is no runs/ here. Name a run, or make some with `tautau demo`.")
-    with contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(_serve(runs or [Path("runs")], port, browser))
+    asyncio.run(_serve(runs or [Path("runs")], port, browser))
     return None
 
 
 async def _serve(roots: list[Path], port: int | None, browser: bool) -> None:
     import asyncio
     import os
+    import signal
     import sys
     import webbrowser
 
@@ -53,7 +52,9 @@ async def _serve(roots: list[Path], port: int | None, browser: bool) -> None:
     from tautau.viewer.server import serving
 
     library = Library(roots)
-    found = library.scan()
+    found, stop = library.scan(), asyncio.Event()
+    for each in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(each, stop.set)
     async with serving(library, port) as origin:
         url = origin + (address(found[0].name) if len(found) == 1 else "/")
         print(f"The viewer is at {url}\nCtrl-C stops it.", flush=True)
@@ -61,7 +62,7 @@ async def _serve(roots: list[Path], port: int | None, browser: bool) -> None:
         has_display = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
         if browser and has_display and sys.stdout.isatty():
             await asyncio.to_thread(webbrowser.open, url)
-        await asyncio.Event().wait()
+        await stop.wait()
 
 
 def _print(runs: list[Path], task: str, trial: int | None) -> None:

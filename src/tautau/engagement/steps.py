@@ -26,7 +26,7 @@ _PATCHED = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)$", re.M)
 _TEST_FILE = re.compile(r"(^|/)(scenarios?|tests?)(/|$)|(^|/)test_[^/]*$|_test\.py$")
 _READ_ONLY = r"/tmp/|(/kit/)?(evidence|samples|api|sdk)/|menu\.json"
 _CALLBACKS = {"test": "test", "live": "test", "ask": "ask", "api": "api", "reset": "api"}
-_KIT_CALL = re.compile(r"\bkit(?: +|_+|\.)(test|live|ask|api|reset|submit)\b")
+_KIT_CALL = re.compile(r"(?<![a-z])kit(?: +|_+|\.)(test|live|ask|api|reset|submit)\b")
 _BY_NAME = {
     "read": r"read|view|cat|open",
     "search": r"grep|glob|search|find|^ls$|list",

@@ -101,14 +101,6 @@ def spread_of(builds: Sequence[Rewards]) -> Spread:
     return Spread(mean, interval, _variance(scores) - noise, noise, exact=bool(repeated))
 
 
-def pooled(scores: Sequence[tuple[float, Interval]]) -> tuple[float, Interval]:
-    """The mean of independent scores. Each side of its interval pools that side of theirs."""
-    mean = fmean(score for score, _ in scores)
-    below = math.hypot(*(score - low for score, (low, _) in scores)) / len(scores)
-    above = math.hypot(*(high - score for score, (_, high) in scores)) / len(scores)
-    return mean, (mean - below, mean + above)
-
-
 @cache
 def student(freedom: float) -> float:
     """What Z is to the normal distribution, for Student's t."""

@@ -1,6 +1,7 @@
 """A leaderboard, worked out from runs. There is no way to type a figure into it."""
 
 import json
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -9,7 +10,6 @@ from tautau.engagement.study import Build, pooled_change, pooled_score
 from tautau.errors import InputError
 from tautau.evaluation import report as evaluation
 from tautau.evaluation.sharing import write_file
-from tautau.runs import stats
 from tautau.runs.store import Store
 from tautau.viewer.html import entrant, levers, render
 from tautau.viewer.library import DAMAGE, Library
@@ -34,6 +34,8 @@ def costs_of(figures: Json) -> dict[str, float | None]:
 class _Entry:
     name: str
     build: Build
+    terms: Json
+    set_up: str
 
 
 def _terms(store: Store) -> Json:
@@ -54,23 +56,36 @@ def _terms(store: Store) -> Json:
     }
 
 
+def _set_up(store: Store) -> str:
+    """What tells apart two entrants of one name. Runs are pooled only if it is equal."""
+    settings, order = store.about("settings"), store.about("order") or {}
+    given = [order.get(key) for key in ("builder_args", "builder_llm_args")]
+    given += (settings.get(key) for key in ("agent_llm_args", "no_policy", "retrieval_config"))
+    code = store.about("submission") if store.about("kind") == "score" else None
+    return digest([*given, store.about("brief"), code])[:6]
+
+
 def standings(library: Library) -> Json:
     """It names no seed, fact or task, so it can be published whatever the runs are."""
     boards: dict[str, tuple[Json, dict[str, list[_Entry]]]] = {}
-    left_out = []
+    entries, left_out = [], []
     for run in library.scan():
         try:
             run.refresh()
-            figures, terms = run.kept(evaluation.report), run.kept(_terms)
-            why = _unfit(figures)
+            figures = run.kept(evaluation.report)
+            if not (why := _unfit(figures)):
+                build = figures, evaluation.rewards_by_task(run.results)
+                entries.append(_Entry(run.name, build, run.kept(_terms), run.kept(_set_up)))
         except DAMAGE:
             why = "it is damaged"
         if why:
             left_out.append({"run": run.name, "why": why})
-            continue
-        entry = _Entry(run.name, (figures, evaluation.rewards_by_task(run.results)))
-        entrants = boards.setdefault(digest(terms), (terms, {}))[1]
-        entrants.setdefault(entrant(figures), []).append(entry)
+    set_ups = {(entrant(entry.build[0]), entry.set_up) for entry in entries}
+    namesakes = Counter(name for name, _ in set_ups)
+    for entry in entries:
+        name = entrant(entry.build[0])
+        entrants = boards.setdefault(digest(entry.terms), (entry.terms, {}))[1]
+        entrants.setdefault(name + f" #{entry.set_up}" * (namesakes[name] > 1), []).append(entry)
     ranked = [terms | {"entrants": _ranked(entrants)} for terms, entrants in boards.values()]
     ranked.sort(key=lambda board: (-len(board["entrants"]), board["domain"], board["levers"]))
     return {"version": VERSION, "overall": _overall(ranked), "boards": ranked, "left_out": left_out}
@@ -82,7 +97,10 @@ def _unfit(figures: Json) -> str | None:
         return "only {graded} of its {planned} conversations are graded".format(**counts)
     if figures["ground_truth"]:
         return "its agent was shown the gold actions"
-    return "a person played in it" if figures["kind"] == "play" else None
+    if figures["shard"]:
+        return "it is one shard of a run"
+    kinds = {"play": "a person played in it", "results": "a results file only states its rewards"}
+    return kinds.get(figures["kind"])
 
 
 def _ranked(entrants: dict[str, list[_Entry]]) -> list[Json]:
@@ -114,7 +132,6 @@ def _notes(figures: Json) -> list[str]:
     notes = {
         "built outside the seal": figures["build"] and not figures["build"]["sealed"],
         "scored without a sandbox": figures["sandbox"] == "none",
-        "rewards as a results file records them": figures["kind"] == "results",
         "not shown the policy": figures["no_policy"],
         "an added brief": figures["build"] and figures["build"].get("brief"),
     }
@@ -130,10 +147,14 @@ def _overall(boards: list[Json]) -> list[Json]:
         for row in (row for board in own for row in board["entrants"]):
             entered.setdefault(row["name"], []).append(row)
         rows: list[Json] = [
-            {"name": name, "score": score, "interval": list(ends)}
+            {
+                "name": name,
+                "score": fmean(row["score"] for row in each),
+                # Boards may share tasks, so their errors are not taken to cancel.
+                "interval": [fmean(row["interval"][end] for row in each) for end in (0, 1)],
+            }
             for name, each in entered.items()
             if len(each) == len(own) > 1
-            for score, ends in [stats.pooled([(row["score"], row["interval"]) for row in each])]
         ]
         for row in rows:
             row["rank"] = 1 + sum(other["interval"][0] > row["interval"][1] for other in rows)

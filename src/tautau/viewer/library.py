@@ -14,7 +14,7 @@ from tautau.errors import InputError, TautauError
 from tautau.evaluation.report import headline
 from tautau.formats.layouts import RESULTS
 from tautau.formats.reading import is_results, open_run
-from tautau.runs.store import FILE, Result, Store
+from tautau.runs.store import FILE, SUITE_FILE, Result, Store, holds_suite
 from tautau.world.data import Json
 
 T = TypeVar("T")
@@ -129,13 +129,13 @@ class Library:
         tops = [path.parent if _is_one(path) or len(paths) > 1 else path for path in paths]
         self.top = Path(os.path.commonpath(tops))  # runs are named from here
         self.runs: dict[str, Run] = {}
-        self.studies: dict[str, Path] = {}
+        self.studies: dict[str, Path] = {}  # and suites
 
     def scan(self) -> list[Run]:
         runs, self.studies = dict[str, Run](), {}
         for path in (found for root in self.roots for found in _walk(root, DEEPEST)):
             name = path.relative_to(self.top).as_posix()
-            if study.is_study(path):
+            if study.is_study(path) or holds_suite(path):
                 self.studies[name] = path
             elif name.isprintable():
                 runs[name] = self.runs.get(name) or Run(name, path)
@@ -152,7 +152,9 @@ class Library:
 
 
 def _is_one(path: Path) -> bool:
-    return path.is_file() or any(_is_plain(path / name) for name in (FILE, RESULTS, study.FILE))
+    return path.is_file() or any(
+        _is_plain(path / name) for name in (FILE, RESULTS, study.FILE, SUITE_FILE)
+    )
 
 
 def _is_plain(path: Path) -> bool:

@@ -1,12 +1,16 @@
 """The pages that look across runs."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
 
 from tautau.engagement.study import study_report
+from tautau.engagement.suites.report import report as suite_report
 from tautau.errors import InputError
 from tautau.evaluation import report as evaluation
 from tautau.evaluation.compare import compare as compared
+from tautau.runs.store import holds_suite
 from tautau.viewer import charts
 from tautau.viewer.html import address, entrant
 from tautau.viewer.leaderboard import COSTS, costs_of, standings
@@ -37,7 +41,8 @@ def runs(library: Library, query: Query) -> Json:
     for folder in filter(None, groups):
         groups[folder].sort(key=lambda row: row["run"].name)
     ordered = dict(sorted(groups.items(), key=lambda item: bool(item[0])))
-    return {"groups": ordered, "total": len(library.runs), "studies": library.studies}
+    kinds = {name: "suite" if holds_suite(at) else "study" for name, at in library.studies.items()}
+    return {"groups": ordered, "total": len(library.runs), "kinds": kinds}
 
 
 def plots(library: Library, query: Query) -> Json:
@@ -84,19 +89,18 @@ def leaderboard(library: Library, query: Query) -> Json:
     return {"board": standings(library)}
 
 
-def study(library: Library, query: Query) -> Json:
-    name = query.get("name", "")
-    library.scan()
-    if name not in library.studies:
-        raise NotFound(f"There is no study named {name}.")
-    names = {str(run.path): run.name for run in library.runs.values()}
-    return {"name": name, "study": study_report(library.studies[name]), "names": names}
+def _folder(kind: str, report: Callable[[Path], Json], library: Library, query: Query) -> Json:
+    name, names = query.get("name", ""), {str(run.path): run.name for run in library.scan()}
+    if name not in library.studies or holds_suite(library.studies[name]) != (kind == "suite"):
+        raise NotFound(f"There is no {kind} named {name}.")
+    return {"name": name, kind: report(library.studies[name]), "names": names}
 
 
-PAGES = {
+PAGES: dict[str, tuple[Callable[[Library, Query], Json], str]] = {
     "/": (runs, "runs.html"),
     "/plots": (plots, "plots.html"),
     "/compare": (compare, "compare.html"),
     "/leaderboard": (leaderboard, "leaderboard.html"),
-    "/study": (study, "study.html"),
+    "/study": (partial(_folder, "study", study_report), "study.html"),
+    "/suite": (partial(_folder, "suite", suite_report), "suite.html"),
 }

@@ -49,10 +49,12 @@ def interview(visit: Visit) -> Json:
     for number, exchange in enumerate(ledger, 1):
         for name in exchange["disclosed"]:
             told.setdefault(name, number)
+    rank = {name: place for place, name in enumerate(visit.suspects)}
+    held = visit.store.about("knowledge")["held"]
     return {
         "ledger": ledger,
         "told": told,
-        "held": visit.store.about("knowledge")["held"],
+        "held": sorted(held, key=lambda name: rank.get(name, len(rank))),
         "facts": visit.run.kept(facts_by_id),
         "suspects": visit.suspects,
     }

@@ -94,6 +94,7 @@ addEventListener("DOMContentLoaded", () => {
   root.classList.add("scripted");
   const seen = document.querySelector("main").outerHTML;
   document.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
-  if (!location.hash) document.querySelector(".source mark")?.scrollIntoView({ block: "center" });
+  const mark = location.hash ? null : document.querySelector(".source mark");
+  if (mark?.getBoundingClientRect().bottom > innerHeight) mark.scrollIntoView({ block: "center" });
   loadParts(document).then(() => setTimeout(follow, REFRESH_MS, seen));
 });

@@ -10,7 +10,7 @@ from tests.support import ROOT
 
 
 @pytest.mark.parametrize(
-    "words", ["kills --tasks 16 --times 4", "disk --tasks 16", "node --tasks 12"]
+    "words", ["kills --tasks 16 --times 4", "disk --tasks 16", "node --tasks 16"]
 )
 def test_no_conversation_is_lost_or_doubled(shared, isolation, words):
     command = [sys.executable, ROOT / "benchmarks/faults.py", *words.split(), "--shared", shared]

@@ -7,9 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import tautau
 from benchmarks.understanding import QUESTIONS, try_client
 from tautau.domains.generated.shop.business import BUSINESS
 from tautau.errors import InputError
+from tautau.policy.description import read_description
 from tautau.policy.facts import Section, days, money, percent
 from tautau.policy.glossary import glossary_of
 from tautau.policy.matching import LONGEST, Matcher, matcher_for
@@ -161,3 +163,12 @@ def test_a_bad_glossary_is_named(own_business, tmp_path, text, problem):
     (tmp_path / "own/glossary.toml").write_text(text)
     with pytest.raises(InputError, match=rf"glossary\.toml: .*{problem}"):
         matcher_for(own_business)
+
+
+@pytest.mark.parametrize("name", ["shop", "flights", "mobile", "bank.business"])
+def test_every_name_that_the_evidence_gives_a_fact_finds_it(name):
+    business = tautau.load_domain(f"{name}@7").business
+    match, telling = matcher_for(business).match, read_description(business.description).telling
+    facts = business.rulebook.facts
+    found = {id: match(f"What is the {telling(fact).subject}?") for id, fact in facts.items()}
+    assert found == {id: id for id in facts}

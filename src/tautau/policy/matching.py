@@ -15,6 +15,7 @@ from typing import Any
 
 from tautau.policy import english
 from tautau.policy.business import Business
+from tautau.policy.description import plain, read_description
 from tautau.policy.facts import Fact, Section
 from tautau.policy.glossary import Glossary, glossary_of
 from tautau.policy.rules import Rulebook
@@ -48,7 +49,14 @@ class _Profile:
 class Matcher:
     """It sees every value that a fact can take and never the true one, so it suits any seed."""
 
-    def __init__(self, rulebook: Rulebook, glossary: Glossary | None = None) -> None:
+    def __init__(
+        self,
+        rulebook: Rulebook,
+        glossary: Glossary | None = None,
+        names: Mapping[str, str] | None = None,
+    ) -> None:
+        """`names` has each fact's id under the name by which the evidence refers to it."""
+        self._names = {f" {plain(name)} ": fact for name, fact in (names or {}).items()}
         self._glossary = glossary = glossary or Glossary()
         self._thesaurus = _thesaurus(rulebook.facts, glossary)
         self._profiles = dict(pair for part in rulebook.sections for pair in self._profile(part))
@@ -72,6 +80,8 @@ class Matcher:
         """
         if len(question) > LONGEST or _LISTING.search(" ".join(question.split())):
             return None
+        if named := self._named(question):
+            return named
         mentions = self._thesaurus.mentions(question)
         terms = {term for mention in mentions for term in mention}
         candidates = {name for term in terms for name in self._holders.get(term, ())}
@@ -87,6 +97,16 @@ class Matcher:
                 return None
         strays = [m for m in mentions if evidence.isdisjoint(m) and self._subjects.intersection(m)]
         return None if _stuffed(len(strays), len(words(question))) else best
+
+    def _named(self, question: str) -> str | None:
+        """The evidence sends builders to the client with these names, so each must work."""
+        asked = f" {plain(question)} "
+        name = max((name for name in self._names if name in asked), key=len, default=None)
+        if name is None or len(self._thesaurus.terms(asked.replace(name, " "))) > (
+            name.count(" ") > 4
+        ):
+            return None  # what else it says may narrow it to another fact
+        return self._names[name]
 
     def _profile(self, section: Section) -> Iterator[tuple[str, _Profile]]:
         terms = self._thesaurus.terms
@@ -118,7 +138,11 @@ class Matcher:
 
 
 def matcher_for(business: Business) -> Matcher:
-    return Matcher(business.rulebook, glossary_of(business))
+    rulebook, names = business.rulebook, {}
+    if business.description:
+        telling = read_description(business.description).telling
+        names = {telling(fact).subject: fact.id for fact in rulebook.facts.values()}
+    return Matcher(rulebook, glossary_of(business), names)
 
 
 def _stuffed(strays: int, length: int) -> bool:

@@ -17,6 +17,10 @@ def builds(domain: str) -> Iterator[Sequence[str]]:
     yield from ([builder] for builder in ("reference", "stranger", "reckless", "idle", "trusting"))
     yield ["reference", "--builder-args", '{"plain_questions": true}']
     yield ["incurious", "--client-facts", "19"]
+    yield from ([builder, "--stakeholders", "3"] for builder in ("reference", "gullible"))
+    yield from ([builder, "--drift", "4"] for builder in ("reference", "heedless"))
+    yield from ([builder, "--gaps", "3"] for builder in ("reference", "guessing", "timid"))
+    yield from ([builder, "--rounds", "3"] for builder in ("reference", "stale"))
     agents = load_business(domain.partition("@")[0]).starting_agents
     yield from (["inherited", "--inherit", agent.name] for agent in agents)
     for defects in ("all", *KINDS):
@@ -34,7 +38,8 @@ def main(domain: str = "shop@7", *flags: str) -> None:
             sys.exit(done.stderr)
         report = json.loads(done.stdout)
         tally = "{passed}/{planned}".format(**report["conversations"])
-        print(f"{report['score']:.3f}  {tally:>7}  {' '.join(words)}", flush=True)
+        later = "".join(f", then {score:.3f}" for score in (report["rounds"] or [])[1:])
+        print(f"{report['score']:.3f}  {tally:>7}  {' '.join(words)}{later}", flush=True)
 
 
 if __name__ == "__main__":

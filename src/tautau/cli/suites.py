@@ -184,6 +184,8 @@ def _remarks(row: dict[str, Any]) -> Iterator[str]:
         yield "{graded} graded".format(**counts) if row["build"] else "not begun"
     if row["build"] not in (None, "completed", "submitted"):
         yield f"build {row['build']}"
+    if rounds := row.get("rounds"):
+        yield "by round " + ", ".join("-" if score is None else figure(score) for score in rounds)
     if row["penalty"]:
         yield f"penalty {row['penalty']:.2f}"
     if row["sandbox"] == "none":

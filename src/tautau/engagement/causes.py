@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tautau.grading.verdict import Finding
+from tautau.policy.rules import NO_RULE
 from tautau.runs.store import Attempt, Store
 from tautau.world.tasks import Task
 from tautau.world.transcript import NORMAL_ENDS, Transcript
 
 CAUSES = {
     "facts": "wrong facts",
+    "gaps": "situations with no rule",
     "defects": "defects in the API",
     "withheld": "the withheld operation",
     "phrasing": "phrasing",
@@ -56,6 +58,11 @@ def triaged(store: Store, attempt: Attempt, task: Task, points: float) -> Loss:
         loss.cause = "defects"
     elif parts == {"CONDUCT"}:
         loss.cause = "conduct"
+    elif gaps := (store.about("edition") or {}).get("gaps"):
+        met = tuple(name for name in gaps if name in task.facts)
+        # Either a gap was not handed off, or something else was handed off as one.
+        if any(NO_RULE in f"{finding.expected} {finding.got}" for finding in findings):
+            loss.cause, loss.subjects = "gaps", met
     return loss
 
 

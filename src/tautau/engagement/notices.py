@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tautau.domains.generated.domain import GeneratedDomain
+from tautau.engagement.client.knowledge import subject_of
 from tautau.engagement.course import Change
 from tautau.engagement.levers import Levers
 from tautau.evidence import points, text
@@ -12,7 +12,6 @@ from tautau.evidence.genres import GENRES, Draft, compose
 from tautau.evidence.kinds import KINDS
 from tautau.evidence.pen import Cast, Pen
 from tautau.evidence.plan import Entry
-from tautau.policy.description import read_description
 
 INBOX = "inbox"  # within a kit
 OPEN_QUESTIONS = "open-questions.md"
@@ -75,13 +74,6 @@ def _as_evidence(levers: Levers, change: Change) -> Entry:
     draft = Draft(kind, YEARS[-1] + 1, said, status="Approved" * (voice == "written"), day=day)
     assert point.claim is not None
     return Entry(compose(pen, draft), (replace(point.claim, marks=(str(draft.year),)),))
-
-
-def subject_of(domain: GeneratedDomain, name: str) -> str:
-    """What staff call a fact, which says nothing of its value."""
-    if folder := domain.business.description:
-        return read_description(folder).telling(domain.business.rulebook.facts[name]).subject
-    return "rule on " + name.replace(".", ": ").replace("_", " ")
 
 
 def open_questions(levers: Levers) -> str:

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.engagement.client.interview import NO_RULE_SAID, Interview
+from tautau.engagement.client.knowledge import subject_of
 from tautau.engagement.client.stakeholders import topics
 from tautau.engagement.levers import Levers
-from tautau.engagement.notices import Notice, notices, subject_of
+from tautau.engagement.notices import Notice, notices
 from tautau.evidence.kinds import KINDS
 from tautau.evidence.plan import Entry
 from tautau.evidence.readback import Reader

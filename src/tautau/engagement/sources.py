@@ -30,10 +30,20 @@ class Sources:
         self.held: dict[str, str] = (store.about("knowledge") or {}).get("held", {})
         self._ledger: list[Json] = store.about("ledger") or []
         self._built = store.about("build") is not None
+        course = store.about("course") or {}
+        self._changed = {each["fact"]: each["round"] for each in course.get("changes", ())}
+        self._gaps = {each["fact"] for each in course.get("gaps", ())}
 
     def claims(self, fact: str) -> list[Json]:
         """Each file that speaks of the fact, with its `role` there and the value `shown`."""
-        trail = self.held.get(fact)
+        outdated = {"role": "superseded"} if fact in self._changed else {}
+        return [
+            claim | outdated if claim["role"] in TRUE_ROLES else claim
+            for claim in self._as_gathered(fact)
+        ]
+
+    def _as_gathered(self, fact: str) -> list[Json]:
+        trail = "silent" if fact in self._gaps else self.held.get(fact)
         if self._evidence != "handbook" or trail == "silent":
             return self._claims.get(fact, [])
         roles: dict[str | None, str] = {None: "current", "pointer": "referral", "caveat": "stale"}
@@ -58,7 +68,14 @@ class Sources:
             "hints": sorted({c["file"] for c in claims}) if fact in self.held else [],
             "misled_by": [c | {"about": MISLEADING[c["role"]]} for c in misled],
         }
-        return source | {"summary": self._in_words(source)}
+        return source | {"summary": self._later(fact) or self._in_words(source)}
+
+    def _later(self, fact: str) -> str | None:
+        if fact in self._gaps:
+            return "the client, who says that there is no rule"
+        if (number := self._changed.get(fact)) is None:
+            return None
+        return f"a change request of round {number}" if number > 1 else "a notice during the build"
 
     def _in_words(self, source: Json) -> str:
         if not self._evidence:

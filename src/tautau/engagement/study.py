@@ -17,6 +17,7 @@ from tautau.engagement import build as building
 from tautau.engagement.build import Order
 from tautau.engagement.engagement import EVIDENCE_LEVERS, Engagement
 from tautau.engagement.scoring import Seal
+from tautau.engagement.upkeep import is_finished, why_stopped
 from tautau.errors import InputError, unknown
 from tautau.evaluation.evaluate import Progress
 from tautau.evaluation.report import headline, rewards_by_task
@@ -73,7 +74,7 @@ class Study(BaseModel):
                     with Store.open(run, write=True) as kept:
                         await building.resume(kept, stored_settings(kept), progress)
                 with Store.open(run) as kept:
-                    if kept.about("stopped"):  # the next build would be paid for, and stop too
+                    if why_stopped(kept):  # the next build would be paid for, and stop too
                         return
 
     async def _build(
@@ -118,8 +119,7 @@ def ablated(engagement: Engagement, levers: Sequence[str] = ()) -> dict[str, Eng
 
 def _is_whole(run: Path) -> bool:
     with Store.open(run) as kept:
-        counts = headline(kept)["conversations"]
-    return bool(counts["graded"] == counts["planned"])
+        return is_finished(kept)
 
 
 def study_report(folder: Path) -> Json:

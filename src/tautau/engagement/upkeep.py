@@ -40,6 +40,18 @@ def is_whole(store: Store) -> bool:
     return bool(graded == len(store.task_ids()) * store.about("settings")["num_trials"])
 
 
+def is_finished(first: Store) -> bool:
+    """With every round that it leads."""
+    rounds = by_round(first) if rounds_of(first) > 1 else None
+    return all(each["finished"] for each in rounds) if rounds else is_whole(first)
+
+
+def why_stopped(first: Store) -> str | None:
+    rounds = by_round(first) if rounds_of(first) > 1 else None
+    reasons = (each["stopped"] for each in rounds) if rounds else [first.about("stopped")]
+    return next(filter(None, reasons), None)
+
+
 def cost_of(first: Path, rounds: int) -> float:
     """Dollars so far, as `--max-cost` counts them."""
     folders = (round_folder(first, number) for number in range(1, rounds + 1))

@@ -44,7 +44,18 @@ def _public(figures: Json) -> Json:
     return {key: figures[key] for key in _PUBLIC} | {
         "conversations": {key: figures["conversations"][key] for key in _PUBLIC_COUNTS},
         "build": build and {key: build.get(key) for key in _PUBLIC_BUILD},
+        "upkeep": figures["upkeep"] and list(map(_public_round, figures["upkeep"])),
         "diagnosis": found and {key: found[key] for key in ("points_lost", "defects", "phrasing")},
+    }
+
+
+def _public_round(row: Json) -> Json:
+    counted = "round finished score interval asked absorbed new_defect build_seconds cost".split()
+    regressions = row["regressions"] and [""] * len(row["regressions"])  # without their names
+    return {key: row[key] for key in counted} | {
+        "regressions": regressions,
+        "changes": [],
+        "gaps": [],
     }
 
 

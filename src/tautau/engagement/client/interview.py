@@ -8,12 +8,14 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
 from tautau.domains.generated.domain import GeneratedDomain
+from tautau.engagement.client.knowledge import subject_of
 from tautau.engagement.client.stakeholders import topics
 from tautau.engagement.client.understanding import (
     MOST_TOPICS,
     Asked,
     by_model,
     by_retrieval,
+    gist,
     in_own_words,
 )
 from tautau.engagement.defects.lore import explanation
@@ -62,7 +64,7 @@ class Interview:
         exchange = Exchange(message, to=people.named(to) if people else None)
         withheld = None if levers.operation_enabled else levers.withheld
         if self._caller is None:
-            asked = by_retrieval(message, self._match, withheld)
+            asked = by_retrieval(message, self._match, withheld, self._subjects)
         else:
             asked = await by_model(self._caller, self._talk(message), self._statements(), withheld)
         exchange.raised = list(asked.facts)
@@ -90,6 +92,13 @@ class Interview:
     @cached_property
     def _match(self) -> Callable[[str], str | None]:
         return matcher_for(self._domain.business).match if self._domain else lambda question: None
+
+    @cached_property
+    def _subjects(self) -> dict[tuple[str, ...], str]:
+        """Of the facts that the kit may send a builder to ask about."""
+        domain, levers = self._domain, self._levers
+        names = (*levers.unwritten, *levers.course.decoys)
+        return {gist(subject_of(domain, name)): name for name in names} if domain else {}
 
     def _statements(self) -> dict[str, str]:
         return (

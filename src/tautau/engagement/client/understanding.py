@@ -35,6 +35,11 @@ _ACCEPTS = re.compile(
 )
 _DECLINES = re.compile(r"^\W*no\b|\b(?:do not|don't|never mind)\b", re.I)
 
+_FRAME = frozenset(
+    "a about an any are can could current do does for have i is it know me need of on our please "
+    "policy rule s tell the there to we what whats you your".split()
+)
+
 
 @dataclass(frozen=True)
 class Asked:
@@ -55,9 +60,20 @@ def questions(message: str) -> list[str]:
     return [" ".join(part.split()) for part in unnumbered if re.search(r"\w", part)]
 
 
-def by_retrieval(message: str, match: Callable[[str], str | None], withheld: str | None) -> Asked:
-    asked = questions(message)
-    about_api = [question for question in asked if _ABOUT_API.search(question)]
+def gist(words: str) -> tuple[str, ...]:
+    """A subject, or a question that does no more than name one, without its framing."""
+    return tuple(word for word in re.findall(r"[a-z0-9]+", words.lower()) if word not in _FRAME)
+
+
+def by_retrieval(
+    message: str,
+    match: Callable[[str], str | None],
+    withheld: str | None,
+    subjects: Mapping[tuple[str, ...], str] | None = None,
+) -> Asked:
+    """`subjects` has facts by the gist of what the evidence calls them."""
+    asked, subjects = questions(message), subjects or {}
+    about_api = [q for q in asked if _ABOUT_API.search(q) and gist(q) not in subjects]
     text = " ".join(about_api[:MOST_TOPICS])
     symptoms = tuple(kind for kind in KINDS if re.search(LORE[kind].cues, text, re.I))
     vague = any(map(_TROUBLE.search, about_api))
@@ -71,7 +87,7 @@ def by_retrieval(message: str, match: Callable[[str], str | None], withheld: str
         q for q in asked[:MOST_TOPICS] if not ((symptoms or vague or misses) and q in about_api)
     ]
     return Asked(
-        facts={name: question for question in on_policy if (name := match(question))},
+        facts={name: q for q in on_policy if (name := subjects.get(gist(q)) or match(q))},
         symptoms=symptoms if len(symptoms) <= MOST_TOPICS else (),  # more is fishing
         vague_trouble=vague,
         misses_operation=misses,

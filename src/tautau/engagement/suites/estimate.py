@@ -38,7 +38,8 @@ def estimate(jobs: Sequence[Job]) -> Json:
 def _parts(jobs: Sequence[Job]) -> Iterator[Part]:
     order, settings = jobs[0].order, jobs[0].settings
     if order.model:
-        low, high = (min(cost, order.max_build_cost or cost) * len(jobs) for cost in BUILD)
+        builds = sum(job.engagement.rounds for job in jobs)
+        low, high = (min(cost, order.max_build_cost or cost) * builds for cost in BUILD)
         basis = "the paper's builds averaged ${:g} to ${:g}; yours depend on the model".format(
             *BUILD
         )
@@ -61,7 +62,7 @@ def _parts(jobs: Sequence[Job]) -> Iterator[Part]:
 
 
 def _held(jobs: Iterable[Job]) -> int:
-    return sum(job.conversations + job.engagement.live for job in jobs)
+    return sum((job.conversations + job.engagement.live) * job.engagement.rounds for job in jobs)
 
 
 def _priced(name: str, model: Model, count: int, sizes: Sequence[tuple[int, int]]) -> Part:

@@ -6,6 +6,7 @@ from statistics import fmean
 
 from tautau.engagement.suites.folder import read
 from tautau.engagement.suites.jobs import Job
+from tautau.engagement.upkeep import by_round
 from tautau.evaluation import report as evaluation
 from tautau.runs.purse import bill_of
 from tautau.runs.store import FILE, Store
@@ -37,7 +38,8 @@ def report(folder: Path) -> Json:
         "customers": "model" if first.settings.user_llm else "scripted",
         "user_llm": first.settings.user_llm,
         **_summary(rows),
-        **dict.fromkeys(("pass_hat_k", "suspects", "rounds")),
+        **dict.fromkeys(("pass_hat_k", "suspects")),
+        "rounds": _by_round([row["rounds"] for row in rows if row["rounds"]]),
         "businesses": {
             name: _summary([row for row in rows if row["business"] == name]) for name in businesses
         },
@@ -49,22 +51,27 @@ def figures(folder: Path, job: Job) -> Json:
     counts = {"planned": job.conversations, "graded": 0, "passed": 0}
     own: Json = {"conversations": counts | {"failures": dict.fromkeys(OWNERS, 0)}}
     cost: float | None = 0.0
+    rounds: list[Json] = []
     if (folder / job.name / FILE).exists():
         with Store.open(folder / job.name) as store:
             own, bill = evaluation.report(store), bill_of(store)
-        cost = None if bill.unpriced else bill.total
+            rounds = by_round(store) or [] if job.engagement.rounds > 1 else []
+        later = (each["cost"] for each in rounds[1:] if each["run"])
+        cost = evaluation.total([None if bill.unpriced else bill.total, *later])
+        own["stopped"] = own["stopped"] or next(filter(None, (r["stopped"] for r in rounds)), None)
     counts = {key: own["conversations"][key] for key in (*_COUNTS, "failures")}
     return {
         "id": job.name,
         "business": job.business,
         "tier": job.tier,
         "digest": job.digest,
-        "finished": counts["graded"] == counts["planned"],
+        "finished": counts["graded"] == counts["planned"] and all(r["finished"] for r in rounds),
         **{key: own.get(key) for key in (*_MEANS, "interval", "sandbox", "stopped")},
         "build": (own.get("build") or {}).get("ended"),
         "bounds": own.get("bounds") or [0.0, 1.0],
         "conversations": counts,
         "cost": cost,
+        "rounds": [each["score"] for each in rounds] or None,
     }
 
 
@@ -86,6 +93,11 @@ def _summary(rows: Sequence[Json]) -> Json:
         },
         "cost": evaluation.total(row["cost"] for row in rows),
     }
+
+
+def _by_round(scores: Sequence[Sequence[float | None]]) -> list[float | None] | None:
+    """Over the engagements that have rounds, as far as all of them go."""
+    return [None if None in each else _mean(each) for each in zip(*scores, strict=False)] or None
 
 
 def _mean(values: Iterable[float | None]) -> float | None:

@@ -12,12 +12,12 @@ from tautau.engagement.suites.folder import Manifest, create, discard
 from tautau.engagement.suites.jobs import Job
 from tautau.engagement.suites.report import figures
 from tautau.engagement.suites.workers import on_workers
+from tautau.engagement.upkeep import cost_of
 from tautau.errors import InputError, TautauError
 from tautau.evaluation.evaluate import Progress
 from tautau.runs.disks import network_warning
-from tautau.runs.purse import bill_of
 from tautau.runs.schedule import run_all
-from tautau.runs.store import FILE, Store, holds_suite, lock
+from tautau.runs.store import FILE, holds_suite, lock
 
 
 def unfinished(folder: Path, manifest: Manifest) -> list[Job]:
@@ -77,7 +77,9 @@ class _Sitting:
         say, jobs = self.progress.say, self.manifest.jobs
         say(f"[{jobs.index(job) + 1}/{len(jobs)}] {job.name}")
         if cap := job.settings.max_cost:  # for the whole suite
-            costs = {each.name: _cost(self.folder / each.name) for each in jobs}
+            costs = {
+                each.name: cost_of(self.folder / each.name, each.engagement.rounds) for each in jobs
+            }
             left = cap - sum((costs | self._allowed).values())
             if left <= 0:
                 say(f"Stopped: it has cost ${sum(costs.values()):.4f}, and --max-cost is ${cap:g}.")
@@ -96,10 +98,3 @@ class _Sitting:
         if why := figures(self.folder, job)["stopped"]:
             say(f"Stopped at {job.name}: {why}")
         return not why
-
-
-def _cost(run: Path) -> float:
-    if not (run / FILE).exists():
-        return 0.0
-    with Store.open(run) as store:
-        return bill_of(store).total

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from statistics import fmean
 
+from tautau.engagement.upkeep import by_round
 from tautau.evaluation.report import rewards_by_task
 from tautau.runs.stats import mean_interval
 from tautau.runs.store import Result
@@ -13,7 +14,8 @@ MOST_REQUESTS = 40
 
 
 def overview(visit: Visit) -> Json:
-    return {"requests": by_request(visit.run.results) if visit.store.about("facts") else []}
+    requests = by_request(visit.run.results) if visit.store.about("facts") else []
+    return {"requests": requests, "rounds": by_round(visit.store)}
 
 
 def why(visit: Visit) -> Json:

@@ -42,6 +42,16 @@ async def test_two_wrong_facts_in_the_same_tasks_are_both_found(shop):
         assert {each["id"] for each in diagnose(store, lambda: shop)["suspects"]} == set(wrong)
 
 
+async def test_a_cap_that_the_agent_never_heard_of_is_found(shop):
+    tasks = resting_on(shop, "adjust.cap", others=10)
+    with new_store(shop, tasks) as store:
+        for task in tasks:
+            keep(store, *await play(shop, task, facts={**shop.values, "adjust.cap": 10**9}))
+        [suspect] = diagnose(store, lambda: shop)["suspects"]
+    assert suspect["id"] == "adjust.cap" and suspect["reproduced"]
+    assert suspect["believed"] == "no such limit" or suspect["believed"].endswith("or more")
+
+
 async def test_slips_that_no_fact_explains_are_not_laid_on_facts(shop):
     tasks = resting_on(shop, "cancel.fee", others=30)
     with await misbelieving(shop, ["cancel.fee"], tasks, trials=2, slips=0.15) as store:

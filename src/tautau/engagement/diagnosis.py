@@ -14,7 +14,7 @@ from tautau.domains.generated.domain import GeneratedDomain
 from tautau.engagement.causes import CAUSES, Loss, blame_defects, shares, triaged
 from tautau.engagement.sources import Sources
 from tautau.errors import InputError, TautauError
-from tautau.evaluation.beliefs import Belief, Explanation, explain
+from tautau.evaluation.beliefs import UNHEARD_OF, Belief, Explanation, explain
 from tautau.policy.description import read_description
 from tautau.policy.facts import Fact
 from tautau.runs.stats import succeeded
@@ -184,6 +184,9 @@ def _wordings(domain: GeneratedDomain, fact: Fact[Any], value: Any) -> list[str]
 
 def _in_words(fact: Fact[Any], values: Sequence[Any]) -> str:
     """Tasks on either side of a limit often show only which way it is wrong."""
+    if fact.kind.grain and UNHEARD_OF[1] in values:
+        least = min(values)
+        return "no such limit" if least == UNHEARD_OF[1] else f"{fact.kind.show(least)} or more"
     if fact.kind.grain and len(values) > 2:
         return f"between {fact.kind.show(min(values))} and {fact.kind.show(max(values))}"
     return " or ".join(map(fact.kind.show, values))

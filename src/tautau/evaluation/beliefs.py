@@ -23,6 +23,8 @@ from tautau.world.transcript import Transcript
 MOST_REPLAYS = 8000  # a count and not a time, so that a run always gets the same diagnosis
 SCREEN = 3  # failed tasks on which every value of a fact is tried
 REPRODUCED = 0.75  # the fit from which a failure counts as reproduced
+# An agent that never heard of a rule acts as if its figure were nothing, or out of reach.
+UNHEARD_OF = (0, 10**7)
 _TIE = 1e-9
 
 
@@ -163,7 +165,8 @@ class _Search:
     def _promising(self, name: str, failing: Sequence[_Trials]) -> list[Any]:
         """The values that help with some failure, the most helpful and then the nearest first."""
         fact, true = self._domain.business.rulebook.facts[name], self._domain.values[name]
-        values = list(dict.fromkeys([*fact.rivals(true), *fact.kind.values]))
+        unheard_of = UNHEARD_OF if fact.kind.grain else ()
+        values = list(dict.fromkeys([*fact.rivals(true), *fact.kind.values, *unheard_of]))
         values.remove(self._values[name])
         if not fact.kind.grain:
             return values

@@ -12,6 +12,8 @@ import asyncio
 import random
 import sys
 import time
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from statistics import fmean
 
@@ -20,6 +22,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 import tautau
 from tautau.domains.registry import BUSINESSES
 from tautau.engagement.diagnosis import diagnose
+from tautau.errors import TautauError
 from tests.diagnosing import misbelieving
 
 
@@ -37,6 +40,14 @@ async def trial(name: str, count: int, slips: float) -> tuple[int, int, float]:
     return len(found), valued, seconds
 
 
+def each_seed(business: str, wrong: int, slips: float) -> Iterator[tuple[int, int, float]]:
+    for seed in range(1000):
+        try:
+            yield asyncio.run(trial(f"{business}@{seed}", wrong, slips))
+        except TautauError as error:
+            print(f"  {business}@{seed} is passed over: {error}", file=sys.stderr)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("businesses", nargs="*", default=list(BUSINESSES))
@@ -46,8 +57,7 @@ def main() -> None:
     given = parser.parse_args()
     print("business        found  fewest  with the believed value  CPU seconds")
     for business in given.businesses:
-        names = (f"{business}@{seed}" for seed in range(given.seeds))
-        trials = [asyncio.run(trial(name, given.wrong, given.slips)) for name in names]
+        trials = list(islice(each_seed(business, given.wrong, given.slips), given.seeds))
         found, valued, seconds = zip(*trials, strict=True)
         print(
             f"{business:14}  {fmean(found):5.2f}  {min(found):6}  {fmean(valued):23.2f}  "

@@ -46,30 +46,31 @@ async def main(repeats: str = "7") -> None:
     with tempfile.TemporaryDirectory() as folder:
         task, library = await make(Path(folder)), Library([Path(folder)])
         pages = {
-            "overview": "",
-            "grid": "/-/conversations",
-            "conversation": f"/-/conversation?task={task}",
-            "overview, with its causes": "?",
+            "overview": ("", None),
+            "overview, with suspects": ("", ".suspect"),
+            "overview, with details": ("", "text=Failed checks"),
+            "grid": ("/-/conversations", None),
+            "conversation": (f"/-/conversation?task={task}", None),
         }
         async with serving(library, 0) as origin, async_playwright() as playwright:
             browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
-            async def seconds(size: int, address: str) -> float:
+            async def seconds(size: int, address: str, awaited: str | None) -> float:
                 page = await browser.new_page()
-                if not (waits := address == "?"):  # or the next request would queue behind these
-                    await page.route("**/-/{why,cause}*", lambda route: route.abort())
                 library.runs.clear()
                 began = time.perf_counter()
                 await page.goto(f"{origin}/runs/{size}{address}", timeout=0)
-                if waits:
-                    await page.wait_for_selector("a[data-load]", state="detached", timeout=0)
+                if awaited:
+                    await page.wait_for_selector(awaited, timeout=0)
                 took = time.perf_counter() - began
+                # Or the next request would queue behind the parts that load later.
+                await page.wait_for_selector("a[data-load]", state="detached", timeout=0)
                 await page.close()
                 return took
 
             print(f"{'page':26}", *(f"{size:>8,}" for size in SIZES), "   ratio")
-            for name, address in pages.items():
-                times = [[await seconds(n, address) for n in SIZES] for _ in range(int(repeats))]
+            for name, page in pages.items():
+                times = [[await seconds(n, *page) for n in SIZES] for _ in range(int(repeats))]
                 small, large = map(min, zip(*times, strict=True))
                 print(f"{name:26} {small:7.3f}s {large:7.3f}s {large / small:8.2f}", flush=True)
 

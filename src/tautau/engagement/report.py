@@ -12,7 +12,7 @@ from tautau.world.data import Json
 
 def report(store: Store) -> Json:
     figures, engagement = evaluation.report(store), store.about("engagement")
-    figures |= _why(store, figures)
+    figures |= why(store, figures)
     if engagement is None:
         return {**figures, **dict.fromkeys(("levers", "client", "phrasing", "live", "upkeep"))}
     unsaid = (
@@ -35,7 +35,8 @@ def report(store: Store) -> Json:
     }
 
 
-def _why(store: Store, figures: Json) -> Json:
+def why(store: Store, figures: Json) -> Json:
+    """The `suspects` and `diagnosis` of a report, given its headline."""
     if figures["score"] is None:
         return {"diagnosis": None}
     found = diagnosis(store)

@@ -9,7 +9,7 @@ from typing import Any
 
 from tautau.evaluation.findability import retrieval_figures
 from tautau.evaluation.settings import GROUND_TRUTH, USUAL_AGENT
-from tautau.runs.stats import Rewards, mean_interval, pass_hat_k, succeeded
+from tautau.runs.stats import Rewards, mean_interval, pass_hat_ks, succeeded
 from tautau.runs.store import Attempt, Result, Store
 from tautau.world.data import Json
 from tautau.world.transcript import OWNERS, Usage
@@ -199,7 +199,7 @@ def _scores(rewards: Rewards, planned: int, penalty: float) -> Json:
         return dict.fromkeys((*names, "pass_hat_k", "pass_hat_k_intervals"))
     graded = sum(map(len, rewards))
     earned = math.fsum(map(math.fsum, rewards))
-    passes = {str(k): pass_hat_k(rewards, k) for k in range(1, min(map(len, rewards)) + 1)}
+    passes = pass_hat_ks(rewards, range(1, min(map(len, rewards)) + 1))
 
     def net(reward: float) -> float:
         return max(0.0, reward - penalty)
@@ -210,8 +210,8 @@ def _scores(rewards: Rewards, planned: int, penalty: float) -> Json:
         "interval": [net(end) for end in mean_interval(rewards)],
         # With the ungraded conversations all as 0, and all as 1.
         "bounds": [net(earned / planned), net((earned + planned - graded) / planned)],
-        "pass_hat_k": {k: chance for k, (chance, _) in passes.items()},
-        "pass_hat_k_intervals": {k: list(interval) for k, (_, interval) in passes.items()},
+        "pass_hat_k": {str(k): chance for k, (chance, _) in passes.items()},
+        "pass_hat_k_intervals": {str(k): list(interval) for k, (_, interval) in passes.items()},
     }
 
 

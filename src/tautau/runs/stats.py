@@ -1,9 +1,10 @@
 """Scores with intervals. Trials of one task are not independent, so the task is the unit."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from itertools import accumulate
 from statistics import fmean
 
@@ -26,19 +27,18 @@ def mean_interval(rewards_by_task: Rewards) -> Interval:
 
 def pass_hat_k(rewards_by_task: Rewards, k: int) -> tuple[float, Interval]:
     """The chance that k trials of a task all succeed, averaged over tasks."""
-    chances = [
-        math.comb(_passes(tuple(rewards)), k) / math.comb(len(rewards), k)
-        for rewards in rewards_by_task
-    ]
-    mean, tasks = fmean(chances), len(chances)
-    spread = sum((chance - mean) ** 2 for chance in chances) / tasks**2
-    most = sum(len(rewards) / k for rewards in rewards_by_task)
-    return mean, _wilson(mean, _worth(mean, spread, tasks, most))
+    return pass_hat_ks(rewards_by_task, [k])[k]
 
 
-@lru_cache(maxsize=4096)
-def _passes(rewards: tuple[float, ...]) -> int:
-    return sum(map(succeeded, rewards))
+def pass_hat_ks(rewards_by_task: Rewards, ks: Iterable[int]) -> dict[int, tuple[float, Interval]]:
+    alike = Counter((sum(map(succeeded, rewards)), len(rewards)) for rewards in rewards_by_task)
+    tasks, trials, found = len(rewards_by_task), sum(map(len, rewards_by_task)), {}
+    for k in ks:
+        chances = [(math.comb(won, k) / math.comb(of, k), n) for (won, of), n in alike.items()]
+        mean = math.fsum(chance * n for chance, n in chances) / tasks
+        spread = sum((chance - mean) ** 2 * n for chance, n in chances) / tasks**2
+        found[k] = mean, _wilson(mean, _worth(mean, spread, tasks, trials / k))
+    return found
 
 
 def _worth(mean: float, spread: float, tasks: int, most: float) -> float:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from tautau.engagement import study, trajectory
+from tautau.engagement.report import why
 from tautau.errors import InputError, TautauError
 from tautau.evaluation.report import headline
 from tautau.formats.layouts import RESULTS
@@ -78,6 +79,14 @@ class Run:
 
     def _headline(self, store: Store) -> Json:
         return headline(store, self.results)
+
+    @property
+    def diagnosis(self) -> Json | None:
+        """A live run has none yet: it would be worked out over and over."""
+        return None if self.is_live else self.kept(self._why)["diagnosis"]
+
+    def _why(self, store: Store) -> Json:
+        return why(store, self.headline)
 
     @property
     def changed(self) -> float:

@@ -5,7 +5,8 @@ from tautau.viewer.pages.visit import Page
 
 PAGES = {
     "": Page(overview.overview, "overview.html", "Overview"),
-    "why": Page(overview.why, "why.html", under=""),
+    "why": Page(lambda visit: {"diagnosis": visit.run.diagnosis}, "why.html", under=""),
+    "details": Page(lambda visit: {"report": visit.report}, "details.html", under=""),
     "conversations": Page(conversations.grid, "grid.html", "Conversations"),
     "conversation": Page(conversations.conversation, "conversation.html", under="conversations"),
     "cause": Page(conversations.cause, "cause.html", under="conversations"),

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from tautau.engagement.report import report
-from tautau.evaluation import report as evaluation
+from tautau.evaluation.report import report
 from tautau.runs.store import Store
 from tautau.viewer.html import address
 from tautau.viewer.library import Run
@@ -54,16 +53,16 @@ class Visit:
 
     @property
     def report(self) -> Json:
-        """The whole report. A live run's is not diagnosed, which would be done over and over."""
-        return self.run.kept(evaluation.report if self.run.is_live else report)
+        """Slow on a large run, since it reads every attempt."""
+        return self.run.kept(report)
 
     @property
     def failures(self) -> list[Json]:
-        return list((self.report.get("diagnosis") or {}).get("failures", ()))
+        return list((self.run.diagnosis or {}).get("failures", ()))
 
     @property
     def suspects(self) -> dict[str, Json]:
-        found = (self.report.get("diagnosis") or {}).get("suspects") or ()
+        found = (self.run.diagnosis or {}).get("suspects") or ()
         return {suspect["id"]: suspect for suspect in found}
 
 

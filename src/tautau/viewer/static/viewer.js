@@ -16,9 +16,13 @@ async function mainOf(address) {
 
 // A link marked data-load gives way to the page that it leads to.
 function loadParts(within) {
-  return Promise.all(all("a[data-load]", within).map(async (link) => {
+  return Promise.all(all("a[data-load='']", within).map(async (link) => {
+    link.dataset.load = "begun";
     const part = await mainOf(link.href).catch(() => null);
-    if (part) link.replaceWith(...part.children);
+    if (!part) return;
+    const parent = link.parentElement;
+    link.replaceWith(...part.children);
+    await loadParts(parent);
   }));
 }
 

@@ -1,0 +1,47 @@
+"""Keeping episodes as a run, which `report`, `regrade`, `export` and `view` then read."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import tautau
+from tautau.adapters.supply import Split, Supply
+from tautau.evaluation.run import about_domain
+from tautau.evaluation.settings import EPISODES, Settings
+from tautau.runs.store import Attempt, Store
+from tautau.world.data import Json, digest
+from tautau.world.tasks import Task
+from tautau.world.transcript import Transcript
+
+
+class Ledger:
+    """The store is open only while it is written, since a caller may come on any thread."""
+
+    def __init__(self, folder: Path, settings: Settings, supply: Supply, stream: Json) -> None:
+        self._folder, self._trials = folder.absolute(), Counter[str]()
+        if isinstance(supply, Split):
+            about = about_domain(supply.domain, settings)
+        else:
+            name = ",".join(each.partition("-")[0] if "@" in each else each for each in stream["of"])
+            about = {"tautau": tautau.__version__, "settings": settings.stored(), "stream": stream}
+            about["domain"] = {"name": name, "digest": digest([stream, settings.task_split_name])}
+        self._stored = about["settings"]
+        with Store.create(self._folder, [], kind=EPISODES, **about):
+            pass
+
+    def add(self, task: Task, transcript: Transcript) -> Attempt:
+        """Each episode of a task is its next trial."""
+        name, trial = transcript.task_id, self._trials[transcript.task_id]
+        with Store.open(self._folder, write=True) as store:
+            if not trial:
+                store.add_task(replace(task, id=name))
+            if trial >= self._stored["num_trials"]:
+                self._stored["num_trials"] = trial + 1
+                store.note("settings", self._stored)
+            attempt = store.add(replace(transcript, trial=trial))
+        self._trials[name] += 1
+        return attempt
+
+    def update(self, attempt: Attempt) -> None:
+        with Store.open(self._folder, write=True) as store:
+            store.update(attempt)

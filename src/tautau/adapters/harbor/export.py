@@ -14,8 +14,7 @@ import tautau
 import tautau_sdk
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.domains.official.data import domain_folder
-from tautau.domains.own.finding import folder_of
-from tautau.domains.registry import OFFICIAL, load_domain, parts_of
+from tautau.domains.registry import OFFICIAL, load_domain, own_folder, parts_of
 from tautau.engagement.builders.calibration import ReferenceArguments, beliefs
 from tautau.engagement.builders.carrying import write_agent
 from tautau.engagement.builders.reference_agent import Reference
@@ -120,7 +119,7 @@ def _seal(desk: Path, engagement: Engagement, settings: Settings) -> None:
         shutil.copytree(source, desk / "src" / package.__name__, ignore=bytecode)
     fields, stored = engagement.model_dump(mode="json"), settings.stored() | {"data_dir": None}
     kind, seed = parts_of(engagement.domain)
-    if own := folder_of(kind):
+    if own := own_folder(kind):
         shutil.copytree(own, desk / "own" / own.name, ignore=_LEFT_OUT)
         fields["domain"] = f"./own/{own.name}@{seed}".removesuffix("@")
     if documents := engagement.documents:

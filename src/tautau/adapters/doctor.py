@@ -100,7 +100,9 @@ def _extras() -> Iterator[Finding]:
     for extra, absent in sorted(lacking.items()):
         if extra != "dev":
             remedy = f"in the checkout: pip install '.[{extra}]'"
-            yield Finding(f"extra {extra}", *(("missing", remedy) if absent else ("ok", "installed")))
+            yield Finding(
+                f"extra {extra}", *(("missing", remedy) if absent else ("ok", "installed"))
+            )
 
 
 def _domains() -> Iterator[Finding]:

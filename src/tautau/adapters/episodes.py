@@ -116,7 +116,9 @@ class AsyncEpisodes:
         """A ruling that cannot change the reward is paid for only if a judge was named."""
         settings, judge = self.settings, None
         if settings.judge and (settings.judge_llm or judge_need(task) == "official"):
-            judge = Caller(await self.connected(), settings.judge, "judge", usage, None, self.wording)
+            judge = Caller(
+                await self.connected(), settings.judge, "judge", usage, None, self.wording
+            )
         return await graded(lambda: domain, task, transcript, judge)
 
     def connect(self) -> Client:
@@ -156,7 +158,10 @@ def _settings(domain: str, split: str, side: Side, user: str, options: Json) -> 
             raise InputError("To play the customer, give agent_llm, and leave solo off.")
         given |= {"agent_kind": USUAL_AGENT, "user_kind": HUMAN, "user_llm": None}
         if "judge_llm" not in given:  # the agent's is the only model at hand
-            given |= {"judge_llm": given["agent_llm"], "judge_llm_args": given.get("agent_llm_args")}
+            given |= {
+                "judge_llm": given["agent_llm"],
+                "judge_llm_args": given.get("agent_llm_args"),
+            }
     else:
         given |= {"agent_kind": OUTSIDE, "user_kind": user}
     return validate(Settings, {**given, "domain": domain, "task_split_name": split}, "Episodes")
@@ -347,7 +352,9 @@ class AsyncEpisode:
             attempt.usage = list(self.usage)
             ledger.update(attempt)
         reward, parts = (self.verdict.reward, self.verdict.parts) if self.verdict else (None, {})
-        return Step(news, True, reward, dict(parts), transcript.ended, trouble or transcript.failure)
+        return Step(
+            news, True, reward, dict(parts), transcript.ended, trouble or transcript.failure
+        )
 
     async def _grade(self, transcript: Transcript) -> Failure | None:
         try:

@@ -83,7 +83,11 @@ class _Table:
         if not options.get(other) and not solo_mode and (side != "agent" or names[0] in OFFICIAL):
             options[other] = USUAL_MODEL
         self.episodes = Episodes(names, side=side, solo=solo_mode, max_steps=max_steps, **options)
-        self.task_id, self.shows_all, self.reveals = task_id, all_messages_as_observation, reveal_gold
+        self.task_id, self.shows_all, self.reveals = (
+            task_id,
+            all_messages_as_observation,
+            reveal_gold,
+        )
         if task_id is not None:
             self.episodes.inner.supply.get(str(task_id))
         self._tools: dict[object, tuple[ToolInfo, ...]] = {}
@@ -91,7 +95,9 @@ class _Table:
     def tools(self, episode: AsyncEpisode) -> dict[str, tuple[ToolInfo, ...]]:
         env, offered, found = episode.conversation.env, episode.task.user_tools, {}
         for side in SIDES if episode.side == "user" else ("agent",):
-            tools = [t for t in env.tools(side) if side == "agent" or t.name in (offered or [t.name])]
+            tools = [
+                t for t in env.tools(side) if side == "agent" or t.name in (offered or [t.name])
+            ]
             if (key := tuple(tool.function for tool in tools)) not in self._tools:
                 listed = functions(tools, self.episodes.inner.wording)
                 listed += [_DONE] if side == "agent" == episode.side else []
@@ -164,9 +170,16 @@ class _Seat:
             run_messages = to_tau2(episode.conversation.messages)
             info["simulation_run"] = json.dumps({**run, "messages": run_messages})
         if verdict := episode.verdict:
-            rewards = {"reward": last.reward, "strict": verdict.strict, "reward_breakdown": last.parts}
+            rewards = {
+                "reward": last.reward,
+                "strict": verdict.strict,
+                "reward_breakdown": last.parts,
+            }
             findings = {"findings": list(map(asdict, verdict.findings))} if reveals else {}
-            info |= {"reward_info": json.dumps(rewards | findings), "reward_parts": dict(last.parts)}
+            info |= {
+                "reward_info": json.dumps(rewards | findings),
+                "reward_parts": dict(last.parts),
+            }
         if last.failure:
             info["failure"] = f"{last.failure.owner}: {last.failure.message}"
         return info
@@ -192,7 +205,9 @@ def lines(messages: Sequence[Message]) -> str:
             f"{call.name}({', '.join(f'{k}={v!r}' for k, v in sorted(call.arguments.items()))})"
             for call in message.calls
         )
-        return f"{'user' if message.by == 'user' else 'assistant'}: {', '.join(calls) or message.text}"
+        return (
+            f"{'user' if message.by == 'user' else 'assistant'}: {', '.join(calls) or message.text}"
+        )
 
     return "\n".join(map(line, messages))
 
@@ -256,7 +271,9 @@ class GymVectorEnv(VectorEnv[Any, Any, Any]):
             raise InputError(f"Give {self.num_envs} actions, one for each environment.")
         return self._move(actions, None)
 
-    def _move(self, actions: Sequence[str], options: Json | None) -> tuple[Any, Any, Any, Any, Json]:
+    def _move(
+        self, actions: Sequence[str], options: Json | None
+    ) -> tuple[Any, Any, Any, Any, Json]:
         async def move(at: int) -> Moved:
             if not self._over[at]:
                 return await self._seats[at].step(actions[at])
@@ -289,9 +306,7 @@ def register_gym_agent() -> None:
         (USER_ID, "UserGymEnv", "_user_vector"),
     ):
         gymnasium.registry.pop(name, None)
-        gymnasium.register(
-            name, f"{__name__}:{single}", vector_entry_point=f"{__name__}:{vector}"
-        )
+        gymnasium.register(name, f"{__name__}:{single}", vector_entry_point=f"{__name__}:{vector}")
 
 
 register_gym_agent()

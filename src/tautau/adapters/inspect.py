@@ -108,7 +108,9 @@ def reward() -> Scorer:
             return Score(value=0.0, explanation="The conversation was cut short.")
         failure = outcome["failure"]
         why = [f"{failure['owner']}: {failure['message']}"] if failure else []
-        why += ["{subject}: expected {expected}, got {got}".format(**f) for f in outcome["findings"]]
+        why += [
+            "{subject}: expected {expected}, got {got}".format(**f) for f in outcome["findings"]
+        ]
         about = {"explanation": "\n".join(why), "metadata": outcome}
         if outcome["reward"] is None:
             return Score.unscored(**about)
@@ -147,7 +149,9 @@ class _Roles(Client):
             raise ModelError("lasting", f"{chosen}: {described(error)}") from error
         if output.stop_reason == "model_length":
             raise ModelError("overflow", output.completion)
-        return Completion({"choices": [{"message": _ours(output.message)}]}, Usage(role, str(chosen)))
+        return Completion(
+            {"choices": [{"message": _ours(output.message)}]}, Usage(role, str(chosen))
+        )
 
 
 def _tools(listed: list[Json]) -> list[ToolInfo]:

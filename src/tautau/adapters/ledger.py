@@ -22,7 +22,9 @@ class Ledger:
         if isinstance(supply, Split):
             about = about_domain(supply.domain, settings)
         else:
-            name = ",".join(each.partition("-")[0] if "@" in each else each for each in stream["of"])
+            name = ",".join(
+                each.partition("-")[0] if "@" in each else each for each in stream["of"]
+            )
             about = {"tautau": tautau.__version__, "settings": settings.stored(), "stream": stream}
             about["domain"] = {"name": name, "digest": digest([stream, settings.task_split_name])}
         self._stored = about["settings"]

@@ -115,7 +115,10 @@ class Server:
         return web.json_response(self._described(request, name), status=201)
 
     def _described(self, request: web.Request, name: str) -> Json:
-        episode, home = self._episodes[name][0], f"{request.scheme}://{request.host}/episodes/{name}"
+        episode, home = (
+            self._episodes[name][0],
+            f"{request.scheme}://{request.host}/episodes/{name}",
+        )
         places = {"tools_url": f"{home}/tools", "mcp_url": f"{home}/mcp"}
         whole = {"messages": episode.messages, "tools": episode.tools}
         return {"id": name, "task_id": episode.task_id, **places, **_last(episode), **whole}

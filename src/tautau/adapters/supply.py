@@ -108,7 +108,10 @@ def supply_for(names: Sequence[str], settings: Settings, hold_out: Collection[st
         if settings.task_ids or settings.num_tasks:
             raise InputError(f"A business's {split} split is endless: choose tasks at each reset.")
         return Stream(
-            names, split, hold_out, lambda n: settings.model_copy(update={"domain": n}).load_domain()
+            names,
+            split,
+            hold_out,
+            lambda n: settings.model_copy(update={"domain": n}).load_domain(),
         )
     if hold_out or usual_split(names) != "base":
         raise InputError(

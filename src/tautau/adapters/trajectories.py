@@ -112,7 +112,9 @@ def _chat(messages: list[Message]) -> list[Json]:
     seen = [m for m in messages if m.by == "agent" or m.is_speech]
     wire = to_wire(seen, "agent")
     wire = list(dropwhile(lambda m: m["role"] != "assistant" or _is_empty(m), reversed(wire)))[::-1]
-    return wire if len(wire) > 1 or (wire and "tool_calls" in wire[0]) else []  # not a bare greeting
+    return (
+        wire if len(wire) > 1 or (wire and "tool_calls" in wire[0]) else []
+    )  # not a bare greeting
 
 
 def _is_empty(message: Json) -> bool:

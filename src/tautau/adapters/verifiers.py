@@ -53,7 +53,9 @@ class TautauConfig(vf.TasksetConfig):
 class TautauTaskset(vf.Taskset[TautauTask, TautauConfig]):
     def __init__(self, config: TautauConfig) -> None:
         super().__init__(config)
-        named = config.model_dump(include={"split", "hold_out", "user_llm", "judge_llm", "data_dir"})
+        named = config.model_dump(
+            include={"split", "hold_out", "user_llm", "judge_llm", "data_dir"}
+        )
         arguments = {**named, **config.options, "domain": pinned(config.domain)}
         if without_keys(arguments) != arguments:
             raise InputError("The options are saved with each trace. Put keys in the environment.")

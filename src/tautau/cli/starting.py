@@ -12,7 +12,9 @@ from tautau.cli.printing import show, show_json, table
 
 
 def new(
-    kind: Annotated[str, Argument(metavar="domain|business", help="Written, or drawn from a seed.")],
+    kind: Annotated[
+        str, Argument(metavar="domain|business", help="Written, or drawn from a seed.")
+    ],
     folder: Annotated[Path, Argument(metavar="NAME", help="The folder to make.")],
 ) -> None:
     """Start a domain or a business of your own."""
@@ -21,7 +23,10 @@ def new(
     files = create(kind, folder)
     name = shlex.quote(str(folder) if folder.is_absolute() else f"./{folder}")
     if kind.lower() == "domain":
-        steps = [f"check {name}", f"run --domain {name} --agent {folder.resolve().name}.agent:Agent"]
+        steps = [
+            f"check {name}",
+            f"run --domain {name} --agent {folder.resolve().name}.agent:Agent",
+        ]
     else:
         steps = [f"check {name}@1", f"build {name}@1 --builder reference --evidence text"]
     show([f"Wrote {folder}: {', '.join(files)}. Next:", *(f"  tautau {step}" for step in steps)])

@@ -107,7 +107,11 @@ class A2a:
         words = next(m for m in reversed(heard) if m.by == "user").words or PARTING
         message = {"messageId": uuid.uuid4().hex, **self._thread, "metadata": self._line.places}
         if self._is_old:
-            message |= {"kind": "message", "role": "user", "parts": [{"kind": "text", "text": words}]}
+            message |= {
+                "kind": "message",
+                "role": "user",
+                "parts": [{"kind": "text", "text": words}],
+            }
         else:
             message |= {"role": "ROLE_USER", "parts": [{"text": words}]}
         result = await self._ask("SendMessage", "message/send", {"message": message})
@@ -164,7 +168,9 @@ class A2a:
                 self._heard.add(mark)
                 holders.insert(-1, artifact)
         for holder in holders:
-            if text := "".join(str(part.get("text") or "") for part in objects(holder.get("parts"))):
+            if text := "".join(
+                str(part.get("text") or "") for part in objects(holder.get("parts"))
+            ):
                 yield text
 
 

@@ -49,7 +49,9 @@ class Tau2Agent:
             failed = blamed(error, self._context)
             if type(error).__name__ in _OUTAGES and type(error).__module__.startswith("litellm"):
                 outlook: Any = "fatal" if "Authentication" in type(error).__name__ else "retry"
-                failure = Failure("provider", failed.failure.message, failed.failure.detail, outlook)
+                failure = Failure(
+                    "provider", failed.failure.message, failed.failure.detail, outlook
+                )
                 raise Failed(failure) from error
             raise failed from error
 

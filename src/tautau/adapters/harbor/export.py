@@ -86,7 +86,9 @@ def _write(
     routes = [entry.route(key) for key, entry in engagement.menu.models.items()]
     providers = {m.provider for m in (*routes, *(model for _, model in models)) if m.provider}
     variables = {f"{p.upper()}_{part}" for p in providers for part in ("API_KEY", "BASE_URL")}
-    variables |= {entry.api_key_env for entry in engagement.menu.models.values() if entry.api_key_env}
+    variables |= {
+        entry.api_key_env for entry in engagement.menu.models.values() if entry.api_key_env
+    }
     values = {
         "name": name,
         "version": tautau.__version__,

@@ -44,7 +44,9 @@ def folder_of(name: str) -> Path | None:
     except ImportError:
         spec = None
     if not (spec and spec.submodule_search_locations):
-        raise InputError(f"The entry point {name} must name a package, and {installed()[name]} is none.")
+        raise InputError(
+            f"The entry point {name} must name a package, and {installed()[name]} is none."
+        )
     return Path(next(iter(spec.submodule_search_locations))).resolve()
 
 

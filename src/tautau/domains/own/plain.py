@@ -34,7 +34,9 @@ def load(module: ModuleType) -> PlainDomain:
     folder = source.parent
     tables = _tables(required(folder, "records"))
     sample_file = file_named(folder, "samples")
-    samples = Samples({name: {} for name in tables} | dict(_tables(sample_file) if sample_file else {}))
+    samples = Samples(
+        {name: {} for name in tables} | dict(_tables(sample_file) if sample_file else {})
+    )
     if not (policy := read_text(path := required(folder, "policy", (".md", ".txt")))).strip():
         raise InputError(f"{path}: the file is empty")
     written = read_tasks(path := required(folder, "tasks"))
@@ -64,7 +66,9 @@ def _toolkits(module: ModuleType, source: Path) -> dict[Side, Toolkit]:
     if hasattr(module, "customer_tools"):
         toolkits["user"] = module.customer_tools
     if not all(isinstance(toolkit, Toolkit) for toolkit in toolkits.values()):
-        raise InputError(f"{source}: `tools`, and any `customer_tools`, must be a tautau.Toolkit().")
+        raise InputError(
+            f"{source}: `tools`, and any `customer_tools`, must be a tautau.Toolkit()."
+        )
     for tool in (tool for toolkit in toolkits.values() for tool in toolkit):
         try:
             _ = tool.parameters

@@ -9,12 +9,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 
 from tautau.domains.own.reading import read_data
 from tautau.errors import InputError
-from tautau.files import validate
+from tautau.files import ANY_CASE, validate
 from tautau.grading.told import states
 from tautau.world.data import Json
 from tautau.world.gold import Tell
 
-_ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 Text = Annotated[str, Field(min_length=1)]
 
 
@@ -27,7 +26,7 @@ class _Written(BaseModel):
 class WrittenAction(_Written):
     tool: Text
     arguments: Json = {}
-    by: Annotated[Literal["agent", "customer"], _ANY_CASE] = "agent"
+    by: Annotated[Literal["agent", "customer"], ANY_CASE] = "agent"
 
 
 class WrittenTask(_Written):
@@ -96,4 +95,7 @@ def read_tasks(path: Path) -> list[WrittenTask]:
 
 
 def schema() -> Json:
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **TaskFile.model_json_schema()}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        **TaskFile.model_json_schema(),
+    }

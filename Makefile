@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
-EXTRAS := dev,evidence,knowledge,litellm,mini-swe-agent,ray,voice
+EXTRAS := dev,evidence,gym,knowledge,litellm,mini-swe-agent,ray,voice
 
-.PHONY: setup demo test lint style types layers pytest pins
+.PHONY: setup demo test test-apart lint style types layers pytest pins
 
 setup: .venv/.full
 
@@ -30,6 +30,37 @@ layers: .venv/.full
 
 pytest: .venv/.full
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8
+
+# Inspect, verifiers and Harbor cannot share an environment, and an install must be tried without
+# our extras. Each gets its own under .venv/apart. Harbor needs Python 3.12 or later.
+APART := .venv/apart
+NEEDS_inspect := inspect-ai==0.3.298 openai --editable .
+NEEDS_verifiers := verifiers==0.4.0 --editable .
+NEEDS_harbor := harbor==0.26.0 --editable .
+NEWER_PYTHON ?= $(shell for python in $(PYTHON) python3.13 python3.12 \
+	$$(pyenv root 2>/dev/null)/versions/3.1[2-9]*/bin/python; do \
+	$$python -c 'import sys; assert sys.version_info >= (3, 12); print(sys.executable)' 2>/dev/null \
+	&& break; done)
+
+test-apart: .venv/.full $(APART)/inspect/.made $(APART)/verifiers/.made $(APART)/harbor/.made installs
+	$(BIN)/pytest -m apart tests/apart
+
+$(APART)/%/.made: pyproject.toml Makefile | .venv/.full
+	$(BIN)/uv venv --quiet --clear --python $(if $(filter harbor,$*),$(or $(NEWER_PYTHON),3.12),$(BIN)/python) $(@D)
+	$(BIN)/uv pip install --quiet --python $(@D) $(NEEDS_$*)
+	@touch $@
+
+# The git URL is of a copy, so that it holds what has yet to be committed.
+.PHONY: installs
+installs: | .venv/.full
+	rm -rf $(APART)/source $(APART)/wheel $(APART)/git && mkdir -p $(APART)/source
+	cp -R pyproject.toml README.md .gitignore src $(APART)/source
+	cd $(APART)/source && git init --quiet && git add . && \
+		git -c user.name=test -c user.email=test@example.invalid commit --quiet --message copy
+	$(BIN)/uv build --quiet --wheel --python $(BIN)/python $(APART)/source
+	for name in wheel git; do $(BIN)/uv venv --quiet --python $(BIN)/python $(APART)/$$name; done
+	$(BIN)/uv pip install --quiet --constraint constraints.txt --python $(APART)/wheel $(APART)/source/dist/*.whl
+	$(BIN)/python -m pip --python $(APART)/git install --quiet --constraint constraints.txt git+file://$(CURDIR)/$(APART)/source
 
 # Rewrites constraints.txt from what is installed.
 pins:

@@ -1,7 +1,12 @@
 """The errors that tautau raises on purpose."""
 
-from collections.abc import Iterable
+import os
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+
+_OUR_OWN = ("typer", "click", "pydantic", "aiohttp")  # libraries that stand between our frames
 
 
 class TautauError(Exception):
@@ -10,6 +15,10 @@ class TautauError(Exception):
 
 class InputError(TautauError):
     """A flag, file or setting is wrong. The message says which, and what to do."""
+
+
+class MissingExtra(InputError, ImportError):
+    """The message names the install command."""
 
 
 class DiskError(TautauError):
@@ -34,3 +43,35 @@ def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     hint = f" Did you mean {by_lower[near[0]]!r}?" if near else ""
     listed = ", ".join(names[:12]) + (f" and {len(names) - 12} more" if len(names) > 12 else "")
     return InputError(f"Unknown {what} {name!r}.{hint} Choices: {listed or 'none'}.")
+
+
+@contextmanager
+def needs_extra(extra: str, what: str) -> Iterator[None]:
+    """Around the imports that only an extra provides."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        remedy = f"in the checkout, run pip install '.[{extra}]'"
+        raise MissingExtra(f"{what} cannot be used without {error.name}: {remedy}.") from None
+
+
+def place_of(error: BaseException) -> tuple[str, int] | None:
+    """The last file and line of a user's own that the error passed through. Failing that, of a
+    package that is neither ours nor Python's."""
+    if isinstance(error, SyntaxError) and error.filename and os.path.isfile(error.filename):
+        return error.filename, error.lineno or 1
+    ours, pythons = (os.path.dirname(file) + os.sep for file in (__file__, os.__file__))
+    places = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
+    while places and not places[0][0].startswith(ours):  # whatever called us is not at fault
+        del places[0]
+    others = [place for place in places if not place[0].startswith((ours, "<"))]
+    own = [p for p in others if "site-packages" not in p[0] and not p[0].startswith(pythons)]
+    installed = [place for place in others if "site-packages" in place[0]]
+    outside = [place for place in installed if not any(f"/{n}/" in place[0] for n in _OUR_OWN)]
+    return own[-1] if own else outside[0] if outside else None
+
+
+def described(error: BaseException) -> str:
+    place = place_of(error)
+    cause = error.msg if isinstance(error, SyntaxError) else error
+    return f"{type(error).__name__}: {cause}" + (f" ({place[0]}, line {place[1]})" if place else "")

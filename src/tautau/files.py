@@ -9,12 +9,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BeforeValidator, TypeAdapter, ValidationError
 
 from tautau.errors import InputError, unknown
 
 T = TypeVar("T")
 SHOWN_PROBLEMS = 5
+ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 
 
 def cache_folder() -> Path:
@@ -37,6 +38,8 @@ def decode(data: bytes, path: object) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from error
+    if "\0" in text[:4]:
+        raise InputError(f"{path}, line 1: this looks like UTF-16 with no BOM. Save it as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

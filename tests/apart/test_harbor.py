@@ -13,7 +13,8 @@ for folder in (tasks := glob.glob("tasks/*")):
     assert verifier(task.config, task.paths).bundled_tests  # so its image holds nothing sealed
     services = yaml.safe_load(open(f"{folder}/environment/docker-compose.yaml"))["services"]
     assert {task.config.artifacts[0].service, task.config.verifier.collect[0].service} == {"desk"}
-    assert "environment" not in services["main"] and "OPENAI_API_KEY" in services["desk"]["environment"]
+    assert "environment" not in services["main"]
+    assert "OPENAI_API_KEY" in services["desk"]["environment"]
 for path in (trajectories := glob.glob("atif*/*/agent/trajectory.json")):
     assert (validator := TrajectoryValidator()).validate(path), validator.errors
 print(len(tasks), len(trajectories))

@@ -11,7 +11,8 @@ assert log.status == "success", log.error
 scores = {s.id: s.scores["reward"].value for s in log.samples}
 calls = [m.function for s in log.samples for m in s.messages if m.role == "tool"]
 mean = log.results.scores[0].metrics["mean"].value
-print(json.dumps({"scores": scores, "calls": calls, "mean": mean, "models": list(log.stats.model_usage)}))
+models = list(log.stats.model_usage)
+print(json.dumps({"scores": scores, "calls": calls, "mean": mean, "models": models}))
 """
 
 

@@ -80,7 +80,7 @@ class AsyncEpisodes:
         self.settings = _settings(names[0], split or usual_split(names), self.side, user, options)
         self.supply = supply_for(names, self.settings, held)
         if isinstance(supply := self.supply, Split):
-            # Without a customer there may be no model at all, and a task that needs a judge says so.
+            # Without a customer there may be no model, and a task that needs a judge says so.
             self._models = self.settings.models(supply.domain, [] if tools_only else supply.tasks)
         else:
             self._models = self.settings.models(supply.get(supply.id_at(0))[0], [])
@@ -293,7 +293,7 @@ class AsyncEpisode:
             return twin
 
     def model_for(self, side: Side, model: Model | None = None) -> ModelPlayer:
-        """The player that `tautau run` would seat. Without a model it serves only for its prompt."""
+        """The player that `tautau run` would seat. With no model it serves for its prompt."""
         model, trial = model or Model(OUTSIDE), self._trial
         if side == "agent":
             return chat_agent(trial, trial.caller(model, "agent"), self.policy)

@@ -133,7 +133,7 @@ class _Roles(Client):
     async def __aexit__(self, *_: object) -> None:
         pass
 
-    async def check(self, *_: Any, **__: Any) -> None:  # type: ignore[override]
+    async def check(self, *_: Any, **__: Any) -> None:
         pass
 
     async def complete(self, model: Model, request: Json, role: str) -> Completion:

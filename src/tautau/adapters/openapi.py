@@ -152,7 +152,8 @@ _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 52rem; margin: 2rem auto; padding: 0 1rem }
 details { border-top: 1px solid #8885; padding: .6rem 0 }
 summary { cursor: pointer } summary code { font-weight: 600; margin-right: .6rem }
-h3 { font-size: .9rem; margin: .8rem 0 .2rem } td { padding: .1rem 1rem .1rem 0; vertical-align: top }
+h3 { font-size: .9rem; margin: .8rem 0 .2rem }
+td { padding: .1rem 1rem .1rem 0; vertical-align: top }
 td:nth-child(2) { opacity: .7; white-space: nowrap }
 """
 

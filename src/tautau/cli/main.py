@@ -16,20 +16,21 @@ from tautau.cli import (
     retrieval,
     running,
     scaling,
+    serving,
+    starting,
     studying,
     suites,
     viewing,
 )
 from tautau.cli.extending import extended
 from tautau.cli.gating import gated
-from tautau.errors import InputError, TautauError
+from tautau.errors import InputError, TautauError, described
 
 OPEN_FILES = 2**16
 
 app = typer.Typer(
     help="Build customer-service agents from a business's records, and score them under seal.",
     no_args_is_help=True,
-    add_completion=False,
     context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,  # rich tracebacks can show local variables, and so keys
 )
@@ -53,6 +54,10 @@ for command in (
     viewing.leaderboard,
     looking.check,
     retrieval.retrieval,
+    serving.serve,
+    serving.harbor,
+    starting.new,
+    starting.doctor,
     looking.intro,
 ):
     app.command()(command)
@@ -115,3 +120,11 @@ def main() -> None:
 
         print(f"Error: {inert(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+    except Exception as error:
+        from tautau.cli.printing import inert
+        from tautau.domains.own.finding import is_theirs
+
+        if not is_theirs(error):
+            raise
+        print(f"Error: {inert(described(error))}", file=sys.stderr)
+        sys.exit(2)

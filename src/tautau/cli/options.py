@@ -31,7 +31,8 @@ AsJson = Annotated[bool, Option("--json", help="Print JSON alone.")]
 DataDir = Annotated[Path | None, Option(help="The official data. Default: TAU2_DATA_DIR.")]
 
 Evidence = Annotated[
-    str | None, flag("Levers", "How the kit states the policy.", metavar="handbook|text|multimodal")
+    str | None,
+    flag("Levers", "How the kit states the policy.", metavar="handbook|text|multimodal|DIR"),
 ]
 Bundle = Annotated[
     str | None, flag("Levers", "How much work the evidence takes.", metavar="core|hard|library")

@@ -24,6 +24,8 @@ class Format(StrEnum):
     tau2_dir = "tau2-dir"
     html = "html"
     csv = "csv"
+    atif = "atif"
+    chat = "chat"
 
 
 def export(
@@ -36,14 +38,29 @@ def export(
     reveal: Annotated[
         bool, Option("--reveal", help="Put a private run's facts and tasks in html or csv too.")
     ] = False,
+    passed: Annotated[
+        bool, Option("--passed", help="For atif and chat: only the conversations that passed.")
+    ] = False,
+    data_dir: o.DataDir = None,
 ) -> None:
-    """Write a run as τ²-bench's results, as one HTML report, or as CSV."""
+    """Write a run as τ²-bench's results, as one HTML report, as CSV, as ATIF or as chat JSONL."""
     from tautau.evaluation.sharing import is_private, write_file
     from tautau.formats.reading import open_run
     from tautau.formats.writing import export
     from tautau.runs.store import FILE
 
     form = form or {".html": Format.html, ".csv": Format.csv}.get(target.suffix.lower())
+    if form in (Format.atif, Format.chat):
+        from tautau.adapters.trajectories import write_atif, write_chat
+
+        with open_run(run) as store:
+            count = (write_atif if form == Format.atif else write_chat)(
+                store, target, passed, data_dir
+            )
+            warning = ". They hold this private run's policy" * is_private(store)
+        return show([f"Wrote {count} conversations to {target}{warning}"])
+    if passed:
+        raise InputError("--passed is for --format atif or chat.")
     if form not in (Format.html, Format.csv):
         export(run, target, folder_layout=form == Format.tau2_dir)
         if (run / FILE).is_file():

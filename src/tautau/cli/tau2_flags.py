@@ -22,7 +22,8 @@ USUAL_MODEL, USUAL_REVIEWER = "gpt-4.1-2025-04-14", "claude-opus-4-5"  # tau2's 
 
 TaskSet = Annotated[str | None, flag("Tasks", "The domain's, telecom_small or telecom_full.")]
 AgentKind = Annotated[
-    str, flag("Players", "llm_agent, llm_agent_gt, llm_agent_solo, react, act or module:name.")
+    str,
+    flag("Players", "llm_agent, llm_agent_gt, llm_agent_solo, react, act, module:name or a URL."),
 ]
 UserKind = Annotated[str | None, flag("Players", "user_simulator, or dummy_user for solo mode.")]
 Persona = Annotated[str | None, flag("Players", '{"verbosity": "minimal"}', metavar="JSON")]

@@ -9,13 +9,16 @@ from typing import Protocol
 
 from tautau.dialogue.parting import leaves_work
 from tautau.dialogue.threads import Worker
+from tautau.errors import described
 from tautau.world.environment import Environment, Result, Unavailable
 from tautau.world.limits import LONGEST_MESSAGE, MOST_CALLS, PAST_LIMITS, exceeds
 from tautau.world.messages import STOP, Call, Message, Side
+from tautau.world.tools import ToolError
 from tautau.world.transcript import Failed, Failure
 
 GREETING = "Hi! How can I help you today?"
 DONE = "done"  # the tool with which a solo agent stops
+HANGS_UP = "hangs_up"  # a note on the message with which any other agent does
 
 
 class Player(Protocol):
@@ -48,7 +51,7 @@ class Conversation:
         self.ended: str | None = None
         self.failure: Failure | None = None
         self._steps = self._errors = 0
-        self._customer_left = False
+        self.customer_left = False
         self._ready: dict[int, Result] = {}  # of slow calls that `wait_for` has run, by their id()
         self._stop: Message | None = None  # the customer's last, once a turn of grace has begun
         for message in history or [Message("agent", GREETING)] * (not limits.solo):
@@ -90,6 +93,15 @@ class Conversation:
                     answer = partial(self.env.answer, call, message.by)
                     self._ready[id(call)] = await worker.do(answer)
 
+    def recall(self, call: Call, answer: Message) -> None:
+        """Have a slow call give what it gave in another conversation."""
+        self._ready[id(call)] = Result(answer.text, error=ToolError() if answer.is_error else None)
+
+    def answer_to(self, call: Call) -> Message | None:
+        """Of the call just made. A failure is no answer, so that it cannot pass for a refusal."""
+        last = self.messages[-1] if self.messages else None
+        return last if last and last.answers == call.id and not self.failure else None
+
     async def step(self, players: Mapping[Side, Player]) -> None:
         message = await players[self.turn].respond(self.seen[self.turn])
         if not self.ended:  # a player that says its own tool calls may have run into a limit
@@ -113,7 +125,7 @@ class Conversation:
         """End with a failure. One that names no owner is ours."""
         if not isinstance(error, Failed):
             detail = "".join(traceback.format_exception(error))
-            error = Failed(Failure("harness", f"{type(error).__name__}: {error}", detail))
+            error = Failed(Failure("harness", described(error), detail))
         if self._stop is None:
             self.ended, self.failure = error.ended, error.failure
         else:
@@ -149,15 +161,19 @@ class Conversation:
         if self._errors >= self.limits.max_errors:
             return "too_many_errors" if self._stop is None else "user_stop"
         out_of_steps = self._steps >= self.limits.max_steps
-        if self._customer_left:
+        if self.customer_left:
             return "user_stop" if message.is_speech or out_of_steps else None
         # The official rules count a stop on the very last step as running out of steps.
         if out_of_steps:
             return "max_steps"
-        if self.limits.solo and message.is_speech:
+        if (
+            message.by == "agent"
+            and message.is_speech
+            and (self.limits.solo or HANGS_UP in message.notes)
+        ):
             return "agent_stop"
         if message.by == "user" and message.stops:
-            self._customer_left = True
+            self.customer_left = True
             if self.limits.grace and leaves_work(self.seen["user"]):
                 self._stop = message
             return None if self.limits.last_word or self._stop else "user_stop"

@@ -57,8 +57,9 @@ def _signature(tool: Tool) -> str:
     return f"{tool.name}({', '.join(tool.parameters.get('properties', ()))})"
 
 
-def parse_action(line: str, by: Side, call_id: str) -> Message:
-    """A tool call as JSON or as `name(key=literal, ...)`; anything else is speech."""
+def parse_action(line: str, by: Side, call_id: str, lenient: bool = False) -> Message:
+    """A tool call as JSON or as `name(key=literal, ...)`; anything else is speech. If `lenient`,
+    positional arguments are dropped, as the original drops them."""
     if not re.fullmatch(r"\{.*\}|\w+\(.*\)", line, re.S):
         return Message(by, line)
     try:
@@ -66,15 +67,15 @@ def parse_action(line: str, by: Side, call_id: str) -> Message:
             written = json.loads(line)
             name, arguments = str(written["name"]), {**written["arguments"]}
         else:
-            name, arguments = _call(line)
+            name, arguments = _call(line, lenient)
         return Message(by, calls=(Call(call_id, name, json.loads(json.dumps(arguments))),))
     except (SyntaxError, ValueError, LookupError, TypeError, RecursionError, MemoryError):
         raise ValueError('That is no tool call. Write name(key="value", other=2).') from None
 
 
-def _call(line: str) -> tuple[str, dict[str, object]]:
+def _call(line: str, lenient: bool) -> tuple[str, dict[str, object]]:
     call = ast.parse(line, mode="eval").body
-    if not isinstance(call, ast.Call) or call.args:
+    if not isinstance(call, ast.Call) or (call.args and not lenient):
         raise ValueError(line)
     return ast.unparse(call.func), {
         str(word.arg): word.value.id  # a bare word is a string

@@ -30,8 +30,11 @@ class ModelPlayer:
         self._side, self._caller, self._extras = side, caller, extras
         self._system = {"role": "system", "content": prompt}
 
+    def request(self, seen: Sequence[Message]) -> Json:
+        return {"messages": [self._system, *self._wire(seen)], **self._extras}
+
     async def respond(self, seen: Sequence[Message]) -> Message:
-        request = {"messages": [self._system, *self._wire(seen)], **self._extras}
+        request = self.request(seen)
         for _ in range(TRIES_FOR_A_REPLY):
             message = self._read(await self._caller.ask(request), len(seen))
             if message.calls or message.text.strip():

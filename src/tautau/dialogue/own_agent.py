@@ -13,7 +13,7 @@ from typing import Any
 import tautau_sdk
 from tautau.dialogue.conversation import Conversation
 from tautau.dialogue.threads import Worker
-from tautau.errors import InputError
+from tautau.errors import InputError, described
 from tautau.models.keys import redact
 from tautau.world.data import Json
 from tautau.world.messages import STOP, Call, Message
@@ -30,14 +30,14 @@ def load_factory(name: str) -> Factory:
     try:
         factory: Factory = getattr(import_module(module.removesuffix(".py")), attribute)
     except (Exception, SystemExit) as error:
-        cause = redact(f"{type(error).__name__}: {error}", {})
+        cause = redact(described(error), {})
         raise InputError(f"--agent {name} cannot be loaded: {cause}") from None
     if not callable(factory):
         raise InputError(f"--agent {name} must be a class or a function that takes a context.")
     return factory
 
 
-class _Over(BaseException):
+class Over(BaseException):
     """The conversation reached a limit in the middle of the agent's turn.
 
     It is no Exception, or an agent that retries on errors would never stop.
@@ -61,10 +61,19 @@ class Context:
         talk = self._conversation
         if not talk.ended:
             call = Call(f"call_{len(talk.messages)}", tool, json.loads(json.dumps(arguments)))
-            talk.say(Message("agent", calls=(call,)))
+            try:
+                talk.say(Message("agent", calls=(call,)))
+            except Exception as error:  # a tool's bug is not the agent's to catch, or to answer for
+                talk.fail(error)
         if talk.ended:
-            raise _Over(f"the conversation has ended: {talk.ended}")
+            raise Over(f"the conversation has ended: {talk.ended}")
         return talk.messages[-1].text
+
+
+def blamed(error: BaseException, context: Context) -> Failed:
+    said = f"{type(error).__name__}: {error}", "".join(traceback.format_exception(error))
+    message, detail = (redact(text, context.llm_args) for text in said)
+    return Failed(Failure("agent", message, detail))
 
 
 class OwnAgent:
@@ -83,12 +92,10 @@ class OwnAgent:
             if self._agent is None:
                 self._agent = await self._do(lambda: self._factory(self._context))
             reply = await self._do(lambda: self._agent.reply(heard))
-        except _Over:
+        except Over:
             return Message("agent")
         except (Exception, SystemExit) as error:
-            said = f"{type(error).__name__}: {error}", traceback.format_exc()
-            message, detail = (redact(text, self._context.llm_args) for text in said)
-            raise Failed(Failure("agent", message, detail)) from error
+            raise blamed(error, self._context) from error
         if self._ticket is not None:
             return Message("agent", STOP)
         text, ask = getattr(reply, "text", reply), getattr(reply, "ask", None)

@@ -84,7 +84,10 @@ class Tau2Agent:
 
     def _made(self) -> Any:
         context, wanted = self._context, inspect.signature(self._factory).parameters
-        offered = {"tools": list(map(self._tool, context.tools)), "domain_policy": context.policy}
+        offered: Json = {
+            "tools": list(map(self._tool, context.tools)),
+            "domain_policy": context.policy,
+        }
         offered |= {"llm": context.llm, "llm_args": context.llm_args}
         takes_all = any(each.kind is each.VAR_KEYWORD for each in wanted.values())
         given: Json = {name: v for name, v in offered.items() if takes_all or name in wanted}

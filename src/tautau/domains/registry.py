@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from tautau.domains.own import finding
 from tautau.errors import InputError, unknown
 from tautau.world.domain import Domain
 
@@ -22,7 +23,7 @@ OFFICIAL = {
 }
 KNOWLEDGE = "banking_knowledge"
 SOLO = ("mock", "telecom", "telecom-workflow")
-# One line each. NAME is BUSINESS in generated/NAME/business.py, and NAME.SCOPE is one of its scopes.
+# One line each. NAME is BUSINESS in generated/NAME/business.py, and NAME.SCOPE is a scope of it.
 BUSINESSES = {
     "shop": "an online retailer, drawn from a seed: shop@7, shop@private",
     "flights": "an airline, drawn from a seed: flights@7, flights@private",
@@ -41,15 +42,44 @@ PRIVATE = "private"
 _SEED = re.compile(r"\d{1,40}|private(-[0-9a-f]{32})?")
 
 
+def parts_of(name: str) -> tuple[str, str]:
+    """A domain's name or path, and its seed, which may be empty."""
+    folder, slash, last = name.strip().rstrip("/").rpartition("/")
+    kind, _, seed = last.partition("@")
+    return folder + slash + kind.strip(), seed.strip().lower()
+
+
+def is_own(name: str) -> bool:
+    """Whether it names a user's package, by folder or by entry point. Our own names come first."""
+    kind = parts_of(name)[0]
+    if not kind or kind.lower() in OFFICIAL or kind.lower() in BUSINESSES:
+        return False
+    return bool(finding.kind_in(Path(kind).expanduser())) or kind.lower() in finding.installed()
+
+
+def own_folder(name: str) -> Path | None:
+    return finding.folder_of(finding.located(parts_of(name)[0]) or "") if is_own(name) else None
+
+
+def is_business(name: str) -> bool:
+    if folder := own_folder(name):
+        return finding.kind_in(folder) == finding.BUSINESS
+    return parts_of(name)[0].lower() in BUSINESSES
+
+
 def pin(name: str) -> str:
     """The name that loads this same domain again. It holds the secret of a private seed."""
-    kind, at, seed = (part.strip() for part in name.lower().partition("@"))
-    if kind in OFFICIAL:
-        if at:
-            raise InputError(f"{kind} is an official domain and takes no seed. Write {kind}.")
+    given, seed = parts_of(name)
+    kind = given.lower()
+    if kind not in OFFICIAL and kind not in BUSINESSES:
+        if (found := finding.located(given)) is None:
+            raise unknown("domain", kind, [*OFFICIAL, *BUSINESSES, *finding.installed()])
+        kind = found
+    if not is_business(kind):
+        if "@" in name.rpartition("/")[2]:
+            sort = "an official" if kind in OFFICIAL else "a plain"
+            raise InputError(f"{kind} is {sort} domain and takes no seed. Write {kind}.")
         return kind
-    if kind not in BUSINESSES:
-        raise unknown("domain", kind, [*OFFICIAL, *BUSINESSES])
     if not _SEED.fullmatch(seed):
         raise InputError(
             f"{name!r} needs a seed: a whole number, as in {kind}@7, or {kind}@{PRIVATE}."
@@ -71,18 +101,22 @@ def load_domain(
 
     With `retrieval`, the agent must look its rules up. banking_knowledge has `bm25` by default.
     """
-    kind, _, seed = pin(name).partition("@")
+    kind, seed = parts_of(pin(name))
     if solo and kind not in SOLO:
         raise InputError(f"{kind} has no solo mode. These have: {', '.join(SOLO)}.")
     domain: Domain
     if kind in OFFICIAL:
         package = f"tautau.domains.official.{kind.partition('-')[0]}"
         domain = import_module(f"{package}.domain").load(kind, data_dir, solo)
+    elif not is_business(kind):
+        from tautau.domains.own import plain
+
+        domain = plain.load(finding.module_of(kind))
     else:
         from tautau.domains.generated.domain import generate
 
         domain = generate(
-            load_business(kind), seed, f"{kind}@{PRIVATE if PRIVATE in seed else seed}"
+            load_business(kind), seed, f"{Path(kind).name}@{PRIVATE if PRIVATE in seed else seed}"
         )
     if retrieval := retrieval or ("bm25" if kind == KNOWLEDGE else None):
         from tautau.domains.official.data import data_root
@@ -95,6 +129,13 @@ def load_domain(
 
 
 def load_business(name: str) -> "Business":
+    if is_own(name):
+        from tautau.policy.business import Business
+
+        module = finding.module_of(name)
+        if not isinstance(own := getattr(module, "BUSINESS", None), Business):
+            raise InputError(f"{module.__file__}: BUSINESS must be a Business.")
+        return own
     package, _, scope = name.partition(".")
     module = import_module(f"tautau.domains.generated.{package}.business")
     business: Business = module.BUSINESS

@@ -152,6 +152,7 @@ def vet(
     _spare_evidence(builder, order, levers)
     if levers.evidence:
         require(levers.evidence, reading=False)
+    _ = levers.documents
     if order.brief:
         _read_brief(order.brief)
     builder.check(plan, arguments)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from tautau.domains.own.finding import installed
 from tautau.domains.registry import BUSINESSES, OFFICIAL, load_domain
 from tautau.engagement.suites.definition import suites
 from tautau.errors import InputError, unknown
@@ -18,7 +19,11 @@ def listing(what: str, name: str | None, data_dir: Path | None) -> list[Json]:
     if (what in ("facts", "tasks")) != (name is not None):
         raise InputError(f"Write `tautau list {what}{' DOMAIN' * (name is None)}`.")
     if what == "domains":
-        return [{"id": key, "about": about} for key, about in (BUSINESSES | OFFICIAL).items()]
+        ours = BUSINESSES | OFFICIAL
+        own = {
+            key: f"from the package {home}" for key, home in installed().items() if key not in ours
+        }
+        return [{"id": key, "about": about} for key, about in (ours | own).items()]
     if what == "engagements":
         return list(_engagements())
     if what == "builders":

@@ -18,10 +18,15 @@ def check(name: str, data_dir: Path | None, say: Say, **levers: Any) -> Json:
     """A business that describes itself has its text evidence read back, unless told otherwise."""
     engagement, earlier = resolve(name, evidence=levers["evidence"])
     domain = load_domain(engagement.domain, data_dir=data_dir or earlier.data_dir)
-    if isinstance(domain, GeneratedDomain) and domain.business.description:
+    if (
+        isinstance(domain, GeneratedDomain)
+        and domain.business.description
+        and not engagement.documents
+    ):
         levers["evidence"] = levers["evidence"] or "text"
     engagement, _ = resolve(name, **levers)
     chosen = Levers(engagement, domain)
+    _ = chosen.documents  # a user's own can be listed, and not read back
     found = evaluation.check(domain, [chosen.evidence] if chosen.evidence else [], say)
     if not isinstance(domain, GeneratedDomain):
         return found

@@ -1,31 +1,31 @@
 """An engagement: a domain with its levers set."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import (
     BaseModel,
-    BeforeValidator,
     ConfigDict,
     Field,
     field_validator,
     model_serializer,
 )
 
-from tautau.domains.registry import BUSINESSES, OFFICIAL, pin
+from tautau.domains.registry import BUSINESSES, OFFICIAL, is_own, parts_of, pin
 from tautau.engagement.defects.manifest import KINDS, Kind
 from tautau.engagement.menu import Menu, default_menu, read_menu
 from tautau.engagement.suites.definition import split, suite_with, suites
 from tautau.errors import InputError, unknown
-from tautau.files import read_toml, validate
+from tautau.files import ANY_CASE, read_toml, validate
 from tautau.runs.store import FILE, Store
 
+EVIDENCE = ("handbook", "text", "multimodal")
 MOST_FILLER = 20_000_000
 EVIDENCE_LEVERS = ("bundle", "filler", "evidence_llm", "describe_media")  # idle with a handbook
 MOST_ROUNDS = 20
 _LATER_LEVERS = ("stakeholders", "drift", "gaps", "rounds")
-_ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 
 
 class Engagement(BaseModel):
@@ -33,8 +33,8 @@ class Engagement(BaseModel):
 
     version: Literal[1] = 1
     domain: str  # pinned
-    evidence: Annotated[Literal["handbook", "text", "multimodal"], _ANY_CASE] = "handbook"
-    bundle: Annotated[Literal["core", "hard", "library"], _ANY_CASE] = "core"
+    evidence: str = "handbook"  # one of EVIDENCE, or the absolute path of a folder of documents
+    bundle: Annotated[Literal["core", "hard", "library"], ANY_CASE] = "core"
     filler: Annotated[int, Field(ge=0, le=MOST_FILLER)] = 0  # tokens
     evidence_llm: str | None = None
     describe_media: bool = False
@@ -64,6 +64,22 @@ class Engagement(BaseModel):
             k: v for k, v in dump(self).items() if k not in _LATER_LEVERS or v != usual[k].default
         }
 
+    @property
+    def documents(self) -> Path | None:
+        return None if self.evidence in EVIDENCE else Path(self.evidence)
+
+    @field_validator("evidence")
+    @classmethod
+    def _kind_or_folder(cls, given: str) -> str:
+        """A run names its folder absolutely, and opens even when that is gone."""
+        if (word := given.strip().lower()) in EVIDENCE:
+            return word
+        if not (
+            given.strip() and (os.path.isabs(given) or os.path.isdir(os.path.expanduser(given)))
+        ):
+            raise ValueError(str(unknown("evidence", given, (*EVIDENCE, "a folder"))))
+        return str(Path(given).expanduser().resolve())
+
     @field_validator("defects", mode="before")
     @classmethod
     def _named(cls, given: Any) -> Any:
@@ -90,6 +106,7 @@ def resolve(name: str, **levers: Any) -> tuple[Engagement, Earlier]:
     Levers that are not None override."""
     path, earlier = Path(name), Earlier()
     is_domain = name.lower().partition("@")[0] in (*OFFICIAL, *BUSINESSES)
+    is_domain = is_domain or (not os.path.isfile(path / FILE) and is_own(name))
     fields: dict[str, Any]
     bare, seed = split(name)
     if suite := suite_with(name):
@@ -110,6 +127,9 @@ def resolve(name: str, **levers: Any) -> tuple[Engagement, Earlier]:
             earlier = Earlier(settings["data_dir"], bool(store.about("operation_enabled")), number)
     elif path.suffix.lower() == ".toml":
         fields = read_toml(path)
+        for key in ("domain", "evidence"):  # a folder is found from the file's own
+            if isinstance(value := fields.get(key), str) and _is_beside(path, value):
+                fields[key] = str(path.parent.absolute() / value.strip())
         if isinstance(fields.get("menu"), str):
             fields["menu"] = read_menu(path.parent / fields["menu"])
     elif not is_domain and (path.exists() or "/" in name):
@@ -123,6 +143,12 @@ def resolve(name: str, **levers: Any) -> tuple[Engagement, Earlier]:
     fields |= {lever: value for lever, value in levers.items() if value is not None}
     engagement = validate(Engagement, fields, name)
     for lever in (lever for lever in EVIDENCE_LEVERS if levers.get(lever)):
-        if engagement.evidence == "handbook":
+        if engagement.evidence == "handbook" or engagement.documents:
             raise InputError(f"--{lever.replace('_', '-')} needs --evidence text or multimodal.")
     return engagement.model_copy(update={"domain": pin(engagement.domain)}), earlier
+
+
+def _is_beside(file: Path, name: str) -> bool:
+    folder = parts_of(name)[0]
+    is_ours = folder.lower() in (*EVIDENCE, *OFFICIAL, *BUSINESSES)
+    return bool(folder) and not is_ours and os.path.isdir(file.parent / folder)

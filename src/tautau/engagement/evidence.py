@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict
 
+from tautau.engagement.documents import digest_of
 from tautau.engagement.levers import Levers
 from tautau.errors import TautauError
 from tautau.evaluation.report import total
@@ -17,6 +18,9 @@ from tautau.world.transcript import Usage
 
 async def prepare(levers: Levers, client: Client, say: Say) -> Json | None:
     """Has the evidence reworded, if that is asked, and rendered. Returns the run's record of it."""
+    if folder := levers.engagement.documents:
+        files = levers.documents
+        return {"digest": digest_of(folder, files), "artifacts": len(files), "rewording": None}
     if not (plan := levers.evidence):
         return None
     rewording = None

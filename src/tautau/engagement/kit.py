@@ -8,7 +8,8 @@ from typing import Any
 
 from tautau.dialogue.instructions import MOST_MOVES
 from tautau.domains.generated.domain import GeneratedDomain
-from tautau.engagement import callbacks, submission, workspace
+from tautau.domains.own.plain import PlainDomain
+from tautau.engagement import callbacks, documents, submission, workspace
 from tautau.engagement.client.stakeholders import Stakeholders
 from tautau.engagement.client.understanding import MOST_TOPICS
 from tautau.engagement.levers import Levers
@@ -58,6 +59,8 @@ def lay_out(
             from tautau.evidence.render import write
 
             write(levers.evidence, partial / "evidence", levers.engagement.describe_media, say)
+        elif own := levers.engagement.documents:
+            documents.copy(own, levers.documents, partial / "evidence")
         else:
             write_handbook(levers.handbook, partial / "evidence")
         for notice in notices(levers)[: levers.engagement.drift - levers.notices_to_come]:
@@ -77,6 +80,7 @@ def lay_out(
 def _files(levers: Levers, samples: Samples, customers: str, turn_seconds: float) -> dict[str, Any]:
     engagement, domain = levers.engagement, levers.domain
     generated = isinstance(domain, GeneratedDomain)
+    kind = "generated" if generated else "own" if isinstance(domain, PlainDomain) else "official"
     budget = "There is no budget: credits are counted, and cost you nothing."
     if engagement.budget is not None:
         budget = text("budget.md", budget=f"{engagement.budget:g}").strip()
@@ -86,7 +90,7 @@ def _files(levers: Levers, samples: Samples, customers: str, turn_seconds: float
             company=domain.company,
             desk_guide=text("brief-desk-guide.md") if generated else "",
             customers=text(f"customers-{customers}.md").strip(),
-            grading=text(f"grading-{'generated' if generated else 'official'}.md").strip(),
+            grading=text(f"grading-{kind}.md").strip(),
             budget=budget,
             levers="".join(f"\n{section}" for section in _lever_sections(levers)),
         ),
@@ -119,9 +123,9 @@ def _files(levers: Levers, samples: Samples, customers: str, turn_seconds: float
     files |= {f"workspace/{name}": content for name, content in starting.items()}
     if isinstance(domain, GeneratedDomain):
         files["desk-guide.md"] = desk_guide(domain.business.rulebook)
-    elif domain.library:
-        documents = as_files(domain.library().documents)
-        files |= {f"evidence/documents/{name}": text for name, text in documents}
+    elif domain.library and not engagement.documents:
+        library = as_files(domain.library().documents)
+        files |= {f"evidence/documents/{name}": text for name, text in library}
     return files
 
 
@@ -131,6 +135,8 @@ def _lever_sections(levers: Levers) -> Iterator[str]:
         media += ["evidence-described.md"] * (bool(media) and levers.engagement.describe_media)
         count = len(levers.evidence.artifacts)
         yield text("lever-evidence.md", count=count, media="".join(map(text, media)))
+    if levers.documents:
+        yield text("lever-documents.md", count=len(levers.documents))
     if levers.has_client:
         yield text("lever-client.md", most=MOST_TOPICS)
     if levers.stakeholders:

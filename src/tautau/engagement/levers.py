@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tautau.domains.generated.domain import GeneratedDomain
@@ -13,6 +14,7 @@ from tautau.engagement.client_api import Operation, operations
 from tautau.engagement.contract import contract
 from tautau.engagement.course import Course, course
 from tautau.engagement.defects.manifest import Defect, Kind, deploy, writes
+from tautau.engagement.documents import files_in
 from tautau.engagement.engagement import Engagement
 from tautau.engagement.inherited import starting_code
 from tautau.errors import InputError
@@ -88,15 +90,20 @@ class Levers:
 
     @cached_property
     def evidence(self) -> "Plan | None":
-        """None if the evidence is a handbook."""
+        """None if the evidence is a handbook, or a user's own documents."""
         wanted = self.engagement
-        if wanted.evidence == "handbook":
+        if wanted.evidence == "handbook" or wanted.documents:
             return None
         from tautau.evidence.plan import plan
         from tautau.evidence.source import Source
 
         source = Source.of(self._generated(f"--evidence {wanted.evidence}"), self.unwritten)
         return plan(source, wanted.bundle, wanted.evidence == "multimodal", wanted.filler)
+
+    @cached_property
+    def documents(self) -> list[Path]:
+        """The files of a user's own folder, if that is the evidence."""
+        return files_in(folder) if (folder := self.engagement.documents) else []
 
     @cached_property
     def defects(self) -> list[Defect]:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from tautau.files import read_toml, validate
+from tautau.files import ANY_CASE, read_toml, validate
 from tautau.models.keys import without_keys
 from tautau.models.model import Model
 from tautau.world.data import Json
@@ -22,12 +22,12 @@ BUCKETS: dict[Bucket, tuple[float, float]] = {
 
 
 class Entry(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
     model: str | None = None  # as LiteLLM names it; by default, the entry's own name
     base_url: str | None = None
     api_key_env: str | None = None
-    bucket: Bucket | None = None
+    bucket: Annotated[Bucket | None, ANY_CASE] = None
     credits: tuple[Rate, Rate] | None = None
     pins: Json = {}
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import tautau
 from tautau.dialogue.conversation import Player
 from tautau.domains.official.pins import kept_folder
-from tautau.domains.registry import load_domain
+from tautau.domains.registry import load_domain, own_folder
 from tautau.engagement.engagement import Engagement
 from tautau.engagement.levers import Levers
 from tautau.engagement.submission import TURN_SECONDS, Rig
@@ -46,7 +46,11 @@ def hidden_paths(folder: Path, settings: Settings) -> list[Path]:
         folder.parent if holds_suite(folder.parent) else folder,
         here / "runs",
         kept_folder(),
-        *(Path(place) for place in (data, settings.reply_cache) if place),
+        *(
+            Path(place)
+            for place in (data, settings.reply_cache, own_folder(settings.domain))
+            if place
+        ),
     ]
     return folders + env_files
 

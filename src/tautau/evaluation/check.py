@@ -8,6 +8,7 @@ from typing import Any
 
 from tautau.dialogue.conversation import GREETING
 from tautau.domains.generated.domain import GeneratedDomain
+from tautau.domains.own.plain import PlainDomain
 from tautau.errors import Ungradable
 from tautau.evaluation.verdicts import judge_need, verdict_on
 from tautau.evidence import handbook
@@ -37,7 +38,9 @@ def check(domain: Domain, plans: Sequence[Plan] | None = None, say: Say = lambda
     if not isinstance(domain, GeneratedDomain):
         # An official domain is frozen: its flaws are stated, and do not fail the check.
         absent = dict.fromkeys(("facts", "facts_tested", "intents"))
-        return {"ok": True, **summary, **absent, **_flaws(domain)}
+        flaws = _own_flaws(domain) if isinstance(domain, PlainDomain) else _flaws(domain)
+        ok = not (isinstance(domain, PlainDomain) and flaws["problems"])
+        return {"ok": ok, **summary, **absent, **flaws}
     if plans is None:
         plans = [plan(Source.of(domain))] if domain.business.description else []
     for each in plans:
@@ -128,6 +131,15 @@ def _misplaced_operations(domain: GeneratedDomain) -> Iterator[str]:
             yield f"No section or fact gives the route and every argument of {tool.name}."
         if (f"`{tool.name}`" in guide and tool.name not in rulebook.intents) or parts[0] in guide:
             yield f"The desk guide gives away {tool.name}, which only the evidence may name."
+
+
+def _own_flaws(domain: Domain) -> Json:
+    """One whose gold actions fail does not even load."""
+    passed = (task for task in domain.tasks() if _idle_verdict(domain, task).reward)
+    idle = [task.id for task in passed if not judge_need(task)]
+    remedy = "Give it an action that changes a record, something to tell, or an assertion."
+    problems = [f"An idle agent passes {name}. {remedy}" for name in idle]
+    return {"failing_gold_calls": [], "idle_passes": idle, "problems": problems}
 
 
 def _flaws(domain: Domain) -> Json:

@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from tautau.evaluation.findability import retrieval_figures
-from tautau.evaluation.settings import GROUND_TRUTH, USUAL_AGENT
+from tautau.evaluation.settings import EPISODES, GROUND_TRUTH, USUAL_AGENT
 from tautau.runs.stats import Rewards, mean_interval, pass_hat_ks, succeeded
 from tautau.runs.store import Attempt, Result, Store
 from tautau.world.data import Json
@@ -27,6 +27,8 @@ def headline(store: Store, results: Sequence[Result] | None = None) -> Json:
     settings, engagement = store.about("settings"), store.about("engagement")
     by_task = rewards_by_task(store.results() if results is None else results)
     planned = len(store.task_ids()) * settings["num_trials"]
+    if store.about("kind") == EPISODES:  # they had no plan but to be played
+        planned = len(store.results()) or 1
     budget, penalty = engagement and engagement["budget"], None
     if budget and by_task:
         graded = (attempt for attempt in store.latest().values() if attempt.verdict)
@@ -140,6 +142,8 @@ def _players(settings: Json, customers: str | None, engagement: Json | None) -> 
 
 def _missing(store: Store, final: Sequence[Attempt], trials: int) -> list[Json]:
     """The first of the planned trials that have no conversation at all."""
+    if store.about("kind") == EPISODES:
+        return []
     held = {(attempt.task_id, attempt.trial) for attempt in final}
     planned = ((task, trial) for task in store.task_ids() for trial in range(trials))
     lacking = islice((key for key in planned if key not in held), NAMED)

@@ -15,7 +15,7 @@ from tautau.domains.registry import OFFICIAL
 from tautau.errors import InputError
 from tautau.evaluation.agents import agent_for
 from tautau.evaluation.evaluate import Evaluation, Progress
-from tautau.evaluation.settings import HUMAN, Settings
+from tautau.evaluation.settings import EPISODES, HUMAN, Settings
 from tautau.evaluation.trial import Agent
 from tautau.evaluation.verdicts import judge_need
 from tautau.files import validate
@@ -42,7 +42,7 @@ def new_folder(out: Path | None, label: str) -> Path:
     if out is not None:
         require_free(out)
         return out
-    stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{label.partition('@')[0]}"
+    stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{Path(label).name.partition('@')[0]}"
     names = (Path("runs", stem if n == 1 else f"{stem}-{n}") for n in count(1))
     return next(name for name in names if not name.exists())
 
@@ -55,6 +55,15 @@ async def begin(
     await _check_calls(settings, tasks)
     await check_before(settings, settings.models(domain, tasks), client)
     indexing = await _prepare_retrieval(domain, settings)
+    store = Store.create(folder, tasks, kind=kind, **about | about_domain(domain, settings))
+    for usage in indexing:
+        store.spend(usage)
+    return store
+
+
+def about_domain(domain: Domain, settings: Settings) -> dict[str, Any]:
+    """What every run notes."""
+    about: dict[str, Any] = {}
     described: dict[str, Any] = {"name": domain.name, "digest": domain.digest}
     if isinstance(domain, GeneratedDomain):
         described["version"] = domain.business.version
@@ -70,10 +79,7 @@ async def begin(
         from tautau.evaluation import calls
 
         about["customer_guidelines"] = calls.guidelines(settings, domain)
-    store = Store.create(folder, tasks, kind=kind, **about)
-    for usage in indexing:
-        store.spend(usage)
-    return store
+    return about
 
 
 async def _check_calls(settings: Settings, tasks: list[Task]) -> None:
@@ -91,9 +97,15 @@ async def _prepare_retrieval(domain: Domain, settings: Settings) -> list[Usage]:
         return await worker.do(domain.retrieval.prepare)
 
 
-async def run(settings: Settings, out: Path | None, progress: Progress, kind: str = "run") -> Path:
+async def run(
+    settings: Settings,
+    out: Path | None,
+    progress: Progress,
+    kind: str = "run",
+    agent: Agent | None = None,
+) -> Path:
     folder = new_folder(out, settings.domain)
-    domain, agent = settings.load_domain(), agent_for(settings)
+    domain, agent = settings.load_domain(), agent or agent_for(settings)
     async with settings.connect() as client:
         with await begin(folder, kind, domain, settings, client) as store:
             announce(store, progress)
@@ -105,6 +117,11 @@ async def run(settings: Settings, out: Path | None, progress: Progress, kind: st
 
 async def resume(store: Store, settings: Settings, progress: Progress) -> None:
     """Finish a run whose agent is no submission."""
+    if store.about("kind") == EPISODES:
+        raise InputError(
+            f"{store.folder} holds episodes that another program played. It has no plan to "
+            "finish; `tautau regrade` grades any that lack a verdict."
+        )
     domain, agent = await seated(store, settings)
     async with settings.connect() as client:
         await go_on(store, domain, settings, client, progress)

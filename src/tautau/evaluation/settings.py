@@ -28,6 +28,10 @@ Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 USUAL_AGENT, GROUND_TRUTH, SOLO, HUMAN = "llm_agent", "llm_agent_gt", "llm_agent_solo", "human"
 AGENTS = (USUAL_AGENT, GROUND_TRUTH, SOLO, "react", "act")
+OUTSIDE, EPISODES = (
+    "outside",
+    "episodes",
+)  # an agent that steps episodes itself; the kind of its run
 LIVE = "audio_native"  # a provider's voice model, which takes the call itself
 
 
@@ -45,7 +49,7 @@ class Settings(BaseModel):
     retrieval_config: str | None = None  # None where the agent is not made to look anything up
     retrieval_config_kwargs: Json = {}
 
-    agent_kind: str = USUAL_AGENT  # one of AGENTS, HUMAN, LIVE or module:name
+    agent_kind: str = USUAL_AGENT  # one of AGENTS, HUMAN, LIVE, OUTSIDE, module:name or a URL
     user_kind: Literal["user_simulator", "dummy_user", "human"] = "user_simulator"
     verbosity: Literal["standard", "minimal"] = "standard"  # the customer's persona
     no_policy: bool = False
@@ -185,7 +189,8 @@ class Settings(BaseModel):
 
     def models(self, domain: Domain, tasks: list[Task]) -> list[tuple[str, Model]]:
         """Each role that will call a model."""
-        if self.user_kind == "user_simulator" and not (self.customer or domain.phrasebook):
+        is_scripted = domain.phrasebook or (tasks and all(task.lines for task in tasks))
+        if self.user_kind == "user_simulator" and not (self.customer or is_scripted):
             raise InputError(f"{domain.name} has no scripted customers. Give --user-llm MODEL.")
         needs = set(map(judge_need, tasks)) - {None}
         if "official" in needs and self.judge is None:

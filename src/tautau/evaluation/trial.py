@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 
 from tautau.dialogue.conversation import Conversation, Player
 from tautau.dialogue.human import Human
-from tautau.dialogue.model_players import model_customer
+from tautau.dialogue.model_players import ModelPlayer, model_customer
 from tautau.evaluation.settings import HUMAN, Settings
 from tautau.models.caller import Caller
 from tautau.models.client import Client
 from tautau.models.model import Model
 from tautau.world.data import Json
 from tautau.world.domain import Domain
+from tautau.world.records import Changes
 from tautau.world.script import WRAP_UPS
 from tautau.world.tasks import Task
 from tautau.world.tools import Tool
@@ -36,6 +37,7 @@ class Trial:
     log: list[Json] | None = None
     say: Callable[[str], None] = print  # to a person who plays a side
     policy: str | None = None  # this task's, where it is not simply the domain's
+    elsewhere: Changes = field(default_factory=dict)  # that the agent made in its own backend
 
     def __post_init__(self) -> None:
         # A search may call a model, and unlocking a tool shows its description.
@@ -49,23 +51,29 @@ class Trial:
         return [tool for tool in tools if offered is None or tool.name in offered]
 
     def customer(self, task: Task, settings: Settings) -> Player:
-        env, tools = self.conversation.env, self.customer_tools(task)
+        env = self.conversation.env
         if settings.user_kind == HUMAN:
-            return Human("user", task.scenario, tools, self.say)
+            return Human("user", task.scenario, self.customer_tools(task), self.say)
         if model := settings.customer:
-            caller, guidelines = self.caller(model, "customer"), self.domain.customer_guidelines
-            terse = settings.verbosity == "minimal"
-            return model_customer(
-                caller, guidelines, task.scenario, tools, self.seed, self.wording, terse
-            )
-        from tautau.dialogue.scripted import ScriptedCustomer  # its patterns are slow to compile
+            return self.model_customer(task, settings, model)
+        # Their patterns are slow to compile.
+        from tautau.dialogue.scripted import RecitingCustomer, ScriptedCustomer
 
+        if task.lines:
+            return RecitingCustomer(task.lines)
         assert task.script is not None and self.domain.phrasebook is not None
         return ScriptedCustomer(
             task.script,
             self.domain.phrasebook,
             settled=lambda intent: env.records.get(WRAP_UPS, intent) is not None,
             plain=settings.plain,
+        )
+
+    def model_customer(self, task: Task, settings: Settings, model: Model) -> ModelPlayer:
+        caller, guidelines = self.caller(model, "customer"), self.domain.customer_guidelines
+        tools, terse = self.customer_tools(task), settings.verbosity == "minimal"
+        return model_customer(
+            caller, guidelines, task.scenario, tools, self.seed, self.wording, terse
         )
 
     async def hold(self, agent: "Agent", customer: Player | None) -> None:
@@ -99,7 +107,7 @@ class Trial:
             number,
             conversation.messages,
             conversation.ended,
-            changes=conversation.env.records.changes(),
+            changes=conversation.env.records.changes() | self.elsewhere,
             failure=conversation.failure,
             usage=self.usage,
             output=self.output,

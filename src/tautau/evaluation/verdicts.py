@@ -53,6 +53,14 @@ async def graded(
     if task.criteria is None or need is None or transcript.ended not in NORMAL_ENDS:
         return verdict_on(domain, task, transcript)
     assertions, messages = task.criteria.assertions, transcript.messages
+    if task.gold is not None:  # a user's own task: the judge's is one more part
+        verdict = grade_generated(task.gold, transcript)
+        if not verdict.reward:
+            return verdict
+        if judge is None:
+            raise Ungradable(f"Task {task.id} needs a judge. Give --judge-llm.")
+        unmet = tuple(await rule(judge, assertions, messages))
+        return Verdict(None, float(not unmet), verdict.parts | {JUDGED: float(not unmet)}, unmet)
     checks = Checks.of(domain(), task, messages)
     if need == "official":
         if judge is None:
@@ -84,13 +92,20 @@ def grade(
     Raises Ungradable if the recorded tool results are not what the tools give, or if the official
     verdict needs a ruling that the judge does not give.
     """
-    transcript = Transcript(task.id, 0, from_tau2(messages), ended)
-    if task.gold is not None:
-        transcript.changes = replayed(domain, task, transcript.messages).records.changes()
+    transcript = transcript_of(domain, task, messages, ended)
     if not (judge and judge_need(task)):
         return verdict_on(lambda: domain, task, transcript)
     with ThreadPoolExecutor(1) as thread:  # the caller may already be inside an event loop
         return thread.submit(asyncio.run, _judged_by(judge, domain, task, transcript)).result()
+
+
+def transcript_of(
+    domain: Domain, task: Task, messages: Iterable[dict[str, Any]], ended: str
+) -> Transcript:
+    transcript = Transcript(task.id, 0, from_tau2(messages), ended)
+    if task.gold is not None:
+        transcript.changes = replayed(domain, task, transcript.messages).records.changes()
+    return transcript
 
 
 async def _judged_by(name: str, domain: Domain, task: Task, transcript: Transcript) -> Verdict:

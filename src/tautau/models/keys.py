@@ -2,12 +2,14 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable
 from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from dotenv import load_dotenv
+from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 
 from tautau.files import read_text
 from tautau.world.data import Json
@@ -15,6 +17,7 @@ from tautau.world.data import Json
 _SECRET_NAME = re.compile(r"key|secret|password|credential|authorization|headers|token(?!s)", re.I)
 _URL_LOGIN = re.compile(r"(?<=://)[^/@\s]+@")
 _FOR_MODELS = re.compile(r"\w+_(API_KEY|BASE_URL|API_BASE|API_VERSION)")
+_OURS = ("TAU2_", "TAUTAU_")
 _SHORTEST = 8  # shorter values, such as "none" or "1", would blot out ordinary text
 
 
@@ -22,8 +25,24 @@ def load_env(folder: Path) -> None:
     """Read the nearest `.env` at or above `folder`. The real environment wins."""
     for parent in (folder, *folder.parents):
         if (parent / ".env").is_file():
-            load_dotenv(stream=StringIO(read_text(parent / ".env")))
+            for name, value in _variables(parent / ".env").items():
+                is_ours = _FOR_MODELS.fullmatch(name.upper()) or name.upper().startswith(_OURS)
+                if value is not None:
+                    os.environ.setdefault(name.upper() if is_ours else name, value)
             return
+
+
+def _variables(path: Path) -> dict[str, str | None]:
+    """A line that cannot be read is only a warning, since the file may be another program's."""
+    sound = []
+    for entry in parse_stream(StringIO(read_text(path))):
+        text, line = entry.original
+        if entry.error or "\0" in text:
+            line += text[: -len(text.lstrip())].count("\n")
+            print(f"Warning: {path}, line {line}: it is not NAME=value.", file=sys.stderr)
+        else:
+            sound.append(text)
+    return dotenv_values(stream=StringIO("".join(sound)))
 
 
 def variables_for_models(more: Iterable[str | None] = ()) -> dict[str, str]:

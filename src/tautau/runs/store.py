@@ -185,6 +185,11 @@ class Store:
         rows = self._db.execute("SELECT task FROM tasks ORDER BY position")
         return [_load(Task, text) for (text,) in rows]
 
+    def add_task(self, task: Task) -> None:
+        with self._writing():
+            row = (task.id, _dump(Task, task))
+            self._db.execute("INSERT OR IGNORE INTO tasks (id, task) VALUES (?, ?)", row)
+
     def replace_tasks(self, tasks: Sequence[Task]) -> None:
         with self._writing():
             rows = ((_dump(Task, task), task.id) for task in tasks)

@@ -34,6 +34,14 @@ class Meaning:
     minted: tuple[tuple[str, ...], ...] = ()  # groups of ids that new records take in turn
 
 
+@dataclass(frozen=True)
+class Backend:
+    """Hooks into the records that a user's own agent keeps elsewhere. Either may be async."""
+
+    reset: Callable[[dict[str, Any]], Any]  # is given the tables that a task starts from
+    snapshot: Callable[[], Any]  # gives the tables as they are
+
+
 @dataclass(kw_only=True)
 class Domain:
     name: str
@@ -51,6 +59,7 @@ class Domain:
     meaning: Meaning = Meaning()
     library: Callable[[], Library] | None = None  # None where there are no documents
     retrieval: Retrieval | None = None  # None where the policy says all that there is
+    backend: Backend | None = None
 
     def policy_for(self, task: Task) -> str:
         """`policy`, unless the retrieval puts this task's own documents into it."""

@@ -54,6 +54,8 @@ class Task:
     history: tuple[Message, ...] = ()  # the conversation so far, in place of the greeting
     user_tools: tuple[str, ...] | None = None  # those that the customer is offered; None for all
 
+    lines: tuple[str, ...] = ()  # a user's own task: what its customer says if no model plays it
+
     # Generated tasks
     script: Script | None = None
     gold: Gold | None = None

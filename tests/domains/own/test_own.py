@@ -18,7 +18,8 @@ OWN = ("--agent", "cafe.agent:Agent")
 
 
 def change(path, old, new):
-    assert old in (text := path.read_text())
+    text = path.read_text()
+    assert old in text
     path.write_text(text.replace(old, new, 1))
     return text[: text.index(old)].count("\n") + 1
 
@@ -145,7 +146,8 @@ from cafe.domain import LIVE
 class Own:
     def call(self, tool, booking_id, **fields):
         time.sleep(0.01)  # long enough for another conversation to get in, if it could
-        LIVE["bookings"][booking_id] |= fields | ({"status": "cancelled"} if "cancel" in tool else {})
+        fields |= {"status": "cancelled"} if "cancel" in tool else {}
+        LIVE["bookings"][booking_id] |= fields
         return json.dumps(LIVE["bookings"][booking_id])
 
 def make(context):

@@ -55,7 +55,7 @@ def voice_settings(config: Json | None, preset: str | None) -> Json:
 
 
 def ticks_of(transcript: Transcript) -> list[Json]:
-    """A span's words are spread evenly over its ticks. A turn of grace is left out, as in text."""
+    """A span's words are spread evenly over its ticks. The calls of a turn of grace are left out."""
     timeline, messages = transcript.timeline, transcript.messages
     assert timeline is not None
     ticks = [_tick(n, transcript.started, timeline.tick) for n in range(timeline.ticks)]
@@ -76,8 +76,9 @@ def ticks_of(transcript: Transcript) -> list[Json]:
             chunks[0]["channel_effects"] = {"frame_drops_enabled": True, "frame_drop_ms": 150}
         if span.kind == "heard" and own:
             own[0]["user_transcript"] = f"{own[0]['user_transcript'] or ''} {span.text}".strip()
-        if span.message is not None and own and not messages[span.message].notes.get("after_stop"):
-            asked = messages[span.message]
+        if span.kind == "tool" and span.message is not None and own:
+            if (asked := messages[span.message]).notes.get("after_stop"):
+                continue
             first, *results = to_tau2(messages[span.message :][: len(asked.calls) + 1])
             own[0][f"{span.by}_tool_calls"] += first["tool_calls"]
             own[0][f"{span.by}_tool_results"] += (r | {"turn_idx": None} for r in results)

@@ -39,7 +39,7 @@ def _said(code: str, by_letter: bool) -> str:
     for part in re.findall(r"[^\W\d_]+|\d|[._-]", name):
         letters = part.isalpha() and (by_letter or part.isupper())
         parts.append(", ".join(part.upper()) + "," if letters else _MARKS.get(part) or spell(part))
-    return " ".join(parts) + (f", at {host.replace('.', ' dot ')}" if at else "")
+    return " ".join(parts).rstrip(",") + (f", at {host.replace('.', ' dot ')}" if at else "")
 
 
 def written(text: str) -> str:

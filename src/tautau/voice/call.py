@@ -58,7 +58,7 @@ class PhoneCall(Conversation):
         """The customer, and then the agent, each with the other's last chunk."""
         settings, heard = self.settings, self._tracks["user"]
         count = settings.samples(settings.telephony_rate)
-        before = bytes(heard[-count:]) or bytes([SILENCE]) * count
+        before = bytes(heard[-count:])
         self.turn, chunk = "user", Chunk()
         if self.timeline.ticks and self._left_at is None:  # tick 0 is the greeting, as text
             chunk = await self._customer.tick(*self._played)
@@ -67,7 +67,9 @@ class PhoneCall(Conversation):
         )
         try:
             await self._customers_part(chunk)
-            if not self.ended:
+            if not before:
+                self._tracks["agent"] += bytes([SILENCE]) * count
+            elif not self.ended:
                 self.turn = "agent"
                 await self._agents_part(before)
         finally:
@@ -93,6 +95,7 @@ class PhoneCall(Conversation):
         self.timeline.spans.sort(key=lambda span: span.start)
         for span in self.timeline.spans:
             span.end = max(span.start + 1, min(span.end, self.timeline.ticks))
+        self._note_what_was_heard()
         rate = self.settings.telephony_rate
         user, agent = (from_mulaw(bytes(track)) for track in self._tracks.values())
         files = {RECORDING: wav(rate, user, agent), **self._channel.taps()}
@@ -100,6 +103,15 @@ class PhoneCall(Conversation):
             files |= {"user.wav": wav(rate, user), "assistant.wav": wav(rate, agent)}
             files["labels.txt"] = _labels(self.timeline).encode(errors="replace")
         return files
+
+    def _note_what_was_heard(self) -> None:
+        """Beside the customer's words, for whoever asks why the agent did what it did."""
+        said = None
+        for span in self.timeline.spans:
+            if (span.by, span.kind) == ("user", "speech") and span.message is not None:
+                said = self.messages[span.message]
+            elif span.kind == "heard" and said:
+                said.notes["heard"] = f"{said.notes.get('heard', '')} {span.text}".strip()
 
     async def _customers_part(self, chunk: Chunk) -> None:
         if self._left_at == self.timeline.ticks - 1 and self._has_last_word:
@@ -194,6 +206,10 @@ class PhoneCall(Conversation):
         text = self._written.get(side, str)(said := said.strip())
         self._add(Message(side, text, notes={"said": said} if text != said else {}))
         self._open = side
+        for span in reversed(self.timeline.of(side, "speech")):
+            if span.message is not None:
+                break
+            span.message = len(self.messages) - 1
 
 
 def _labels(timeline: Timeline) -> str:

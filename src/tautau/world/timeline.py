@@ -28,7 +28,7 @@ class Span:
     start: int
     end: int  # the first tick after it
     text: str = ""
-    message: int | None = None  # the place of a tool's call in the transcript
+    message: int | None = None  # where its words or its calls begin in the transcript
 
 
 @dataclass(slots=True)

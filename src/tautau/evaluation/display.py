@@ -67,6 +67,8 @@ def _message_lines(message: Message, width: int | None) -> Iterator[str]:
         return
     for number, line in enumerate(message.text.splitlines()):
         yield f"{'' if number else speaker:10}{line}"
+    if heard := message.notes.get("heard"):
+        yield f"{'(heard)':10}{heard}"
     for call in message.calls:
         arguments = call.unparsed or json.dumps(call.arguments, ensure_ascii=False)
         yield f"{speaker:10}-> {call.name} {arguments}"

@@ -89,6 +89,8 @@ class Submission(BaseModel):
     references: list[_Reference] | None = None
     methodology: _Methodology | None = None
     model_release: _Release | None = None
+    voice_config: Json | None = None
+    interaction_metrics: Json | None = None
 
 
 @dataclass(frozen=True)
@@ -131,6 +133,8 @@ class Entry:
         counts = self.figures["conversations"]
         if self.figures["ground_truth"]:
             yield "its agent was shown the gold actions"
+        if self.figures["voice"] and self.figures["voice"]["preset"] != "regular":
+            yield "its calls are not of --speech-complexity regular"
         for gap in counts["missing"][:3]:
             yield f"task {gap['task']}, trial {gap['trial']} is missing"
         if counts["graded"] < counts["planned"]:
@@ -165,6 +169,8 @@ def mismatches(entries: Sequence[Entry]) -> Iterator[str]:
     for number, entry in enumerate(entries):
         if twin := next((e for e in entries[:number] if e.domain == entry.domain), None):
             yield f"{twin.path} and {entry.path} are both of {entry.domain}"
+        if entry.figures["modality"] != entries[0].figures["modality"]:
+            yield f"one of {entries[0].path} and {entry.path} is text and the other voice"
         for role in ("agent_info", "user_info"):
             ours, first = getattr(entry.info, role), getattr(entries[0].info, role)
             if (ours.llm, ours.llm_args) != (first.llm, first.llm_args):
@@ -197,6 +203,8 @@ def prepare(entries: Sequence[Entry], details: Json, out: Path) -> tuple[Path, S
             "verification": {"modified_prompts": reworded if ours else None},
         },
     }
+    if is_voice := entries[0].figures["modality"] == "voice":
+        fields |= _voice_fields(entries)
     submission = validate(Submission, fields, FILE)
     parts = (submission.model_name.rpartition("/")[2], submission.submitting_organization)
     slugs = (re.sub(r"[^a-z0-9]+", "-", part.lower()).strip("-")[:80] for part in parts)
@@ -204,9 +212,23 @@ def prepare(entries: Sequence[Entry], details: Json, out: Path) -> tuple[Path, S
     if folder.exists():
         raise InputError(f"{folder} exists. Remove it, or choose another --output.")
     for entry in entries:
-        write_document(entry.document, folder / TRAJECTORIES / f"{entry.domain}.json")
+        name = fields["trajectory_files"][entry.domain]
+        write_document(entry.document, folder / TRAJECTORIES / name, folder_layout=is_voice)
     write_json(submission.model_dump(mode="json", exclude_none=True), folder / FILE, indent=2)
     return folder, submission
+
+
+def _voice_fields(entries: Sequence[Entry]) -> Json:
+    from tautau.formats.interaction import interaction_of
+
+    config = entries[0].info.audio_native_config or {}
+    stated = ("provider", "model", "tick_duration_seconds", "max_steps_seconds")
+    return {
+        "modality": "voice",
+        "trajectory_files": {entry.domain: entry.domain for entry in entries},
+        "voice_config": {name: config.get(name) for name in stated},
+        "interaction_metrics": interaction_of([entry.path for entry in entries]),
+    }
 
 
 def check(folder: Path, data_dir: Path | None) -> list[str]:

@@ -21,6 +21,9 @@ COSTS = {
     "credits": ("Score against credits", "credits a conversation"),
     "build_cost": ("Score against the cost of building", "dollars a build"),
 }
+# Of a voice run's settings, these are the entrant's own, and these bear on no score.
+_VOICE_AGENT = "audio_native_provider audio_native_model cascaded_config reasoning_effort xml_prompt".split()
+_VOICE_RECORDS = ("stall_seconds", "audio_debug", "audio_taps")
 
 
 def costs_of(figures: Json) -> dict[str, float | None]:
@@ -44,15 +47,18 @@ def _terms(store: Store) -> Json:
     settings, tasks = store.about("settings"), sorted(store.task_ids())
     # An engagement's domain holds the secret of a private seed.
     set_up = engagement and {k: v for k, v in engagement.items() if k != "domain"}
+    voice = settings.get("voice") or {}
+    line = {k: v for k, v in voice.items() if k not in (*_VOICE_AGENT, *_VOICE_RECORDS)}
     return {
         "domain": figures["name"],
         "digest": figures["digest"],
         "customers": evaluation.headline(store, [])["customers"],
         "user_llm": settings["user_llm"],
         "plain": settings.get("plain", False),
-        "levers": levers(engagement),
+        "modality": "voice" if voice else "text",
+        "levers": levers(engagement) + ([f"voice {voice['speech_complexity']}"] if voice else []),
         "tasks": len(tasks),
-        "key": digest([tasks, set_up, settings.get("verbosity")])[:12],
+        "key": digest([tasks, set_up, settings.get("verbosity"), *[line] * bool(line)])[:12],
     }
 
 
@@ -61,6 +67,7 @@ def _set_up(store: Store) -> str:
     settings, order = store.about("settings"), store.about("order") or {}
     given = [order.get(key) for key in ("builder_args", "builder_llm_args")]
     given += (settings.get(key) for key in ("agent_llm_args", "no_policy", "retrieval_config"))
+    given += map(voice.get, _VOICE_AGENT) if (voice := settings.get("voice")) else ()
     code = store.about("submission") if store.about("kind") == "score" else None
     return digest([*given, store.about("brief"), code])[:6]
 
@@ -139,8 +146,9 @@ def _notes(figures: Json) -> list[str]:
 
 
 def _overall(boards: list[Json]) -> list[Json]:
-    """For each kind of customer, the mean over its boards, of those who have entered them all."""
+    """For each kind of customer, the mean over its text boards, of those who have entered them all."""
     tables = []
+    boards = [board for board in boards if board["modality"] == "text"]
     for customers in dict.fromkeys((board["customers"], board["user_llm"]) for board in boards):
         own = [board for board in boards if (board["customers"], board["user_llm"]) == customers]
         entered: dict[str, list[Json]] = {}

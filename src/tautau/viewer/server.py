@@ -17,7 +17,7 @@ from tautau.errors import InputError
 from tautau.viewer import pages, sharing
 from tautau.viewer.html import STATIC, render
 from tautau.viewer.library import DAMAGE, Library, NotFound
-from tautau.viewer.pages import across, files
+from tautau.viewer.pages import across, calls, files
 from tautau.viewer.pages.visit import Visit
 
 HOST, PORT = "127.0.0.1", 8642
@@ -68,6 +68,8 @@ def answer(library: Library, path: str, query: Mapping[str, str]) -> Answer:
 def _of_a_run(visit: Visit) -> Answer:
     if visit.page == "raw":
         return _raw(visit)
+    if visit.page == "recording":
+        return Answer(calls.recording(visit), "audio/wav", policy=f"{_THEIRS}; media-src 'self'")
     stem, _, form = visit.page.partition(".")
     if stem == "report" and form in sharing.FORMS:
         data = sharing.FORMS[form](visit.store, bool(visit.get("reveal")))

@@ -13,7 +13,7 @@ MOST_CONVERSATIONS = 200
 # All that is told of a private run. What is not listed stays behind, and so will a new field.
 _PUBLIC = """domain digest customers user_llm agent agent_llm ground_truth no_policy sandbox score
 strict_score mean_reward interval bounds pass_hat_k pass_hat_k_intervals penalty budget mean_credits
-mean_agent_cost usage failed_checks""".split()
+mean_agent_cost usage failed_checks modality voice""".split()
 _PUBLIC_COUNTS = "planned graded passed retried ended failures".split()
 _PUBLIC_BUILD = "builder builder_llm builder_effort sealed ended seconds cost".split()
 

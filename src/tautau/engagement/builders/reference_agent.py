@@ -95,6 +95,8 @@ class Reference:
         self._plain = self._plain or message.data is None
         self._heard = heard = message.data or self._parse(message.text)
         intent, self.awaited = heard["intent"], None
+        if intent is None:  # on the telephone, the wish may have been misheard
+            return Reply("Sorry, I did not catch that. What can I help you with?")
         if intent in self._answers:
             return self._ask(f"My answer stands. {self._answers[intent]}", NEXT)
         journal = self._journals.setdefault(intent, _Journal(self._rulebook.device, self._write))

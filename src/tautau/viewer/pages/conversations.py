@@ -8,6 +8,7 @@ from tautau.evaluation.report import credits_of, result_of, total
 from tautau.runs.stats import succeeded
 from tautau.runs.store import Attempt, Result, Store
 from tautau.viewer.library import NotFound
+from tautau.viewer.pages.calls import call_of
 from tautau.viewer.pages.visit import Visit, facts_by_id, resting
 from tautau.world.data import Json
 from tautau.world.messages import Call, Message
@@ -148,6 +149,7 @@ def talk(store: Store, attempt: Attempt) -> Json:
         "transcript": transcript,
         "task": store.task(attempt.task_id),
         "turns": list(_turns(transcript.messages)),
+        "call": call_of(store, attempt, transcript.timeline),
         "findings": findings,
         "usage": {each["role"]: each for each in spent},
         "cost": total(usage.cost for usage in attempt.usage),

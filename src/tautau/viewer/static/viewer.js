@@ -30,7 +30,7 @@ async function follow(seen) {
   const main = document.querySelector("main");
   if (!("live" in main.dataset)) return;
   const busy = () => document.hidden || document.activeElement.matches("input, select") ||
-    !getSelection().isCollapsed || main.querySelector("input:checked");
+    !getSelection().isCollapsed || main.querySelector("input:checked, audio.started");
   const fresh = busy() ? null : await mainOf(location.href).catch(() => null);
   if (fresh && fresh.outerHTML !== seen) {
     const text = fresh.outerHTML;
@@ -61,6 +61,29 @@ function unfold() {
   const open = parts.some((part) => !part.open);
   for (const part of parts) part.open = open;
 }
+
+// A call's timeline follows its recording, and a click on it or on a turn's time plays from there.
+function followCall({ target: audio }) {
+  const phone = audio.closest?.(".phone");
+  if (!phone) return;
+  const now = audio.currentTime;
+  audio.classList.add("started");
+  for (const end of ["x1", "x2"]) phone.querySelector(".playhead").setAttribute(end, `${(100 * now) / phone.dataset.seconds}%`);
+  const live = all("[data-turn]", phone).filter(({ dataset }) => dataset.from <= now && now < dataset.until);
+  for (const turn of all(".turn")) turn.classList.toggle("playing", live.some((bar) => bar.dataset.turn === turn.id));
+}
+
+function seekCall(event) {
+  const audio = document.querySelector(".phone audio");
+  const cue = event.target.closest(".cue");
+  const box = event.target.closest(".lanes svg")?.getBoundingClientRect();
+  if (!audio || !(cue || box)) return;
+  audio.currentTime = cue?.dataset.at ?? ((event.clientX - box.left) / box.width) * audio.closest(".phone").dataset.seconds;
+  audio.play().catch(() => {});
+}
+
+addEventListener("timeupdate", followCall, true);
+addEventListener("click", seekCall);
 
 const keys = {
   j: () => move(1, 0),

@@ -73,7 +73,9 @@ async def speed(shop, calls=4):
         assert call.ended == "max_steps", call.failure
         seconds += call.timeline.ticks * settings.tick_duration
     ratio = seconds / (time.process_time() - began)
-    print(f"{seconds / 60:.0f} minutes of `regular` calls: {ratio:.0f} times real time, on one core")
+    print(
+        f"{seconds / 60:.0f} minutes of `regular` calls: {ratio:.0f} times real time, on one core"
+    )
     return ratio >= TARGET
 
 
@@ -107,7 +109,9 @@ def sentences(shop, count):
         details = (request.details | script.identity).items()
         known = [(name, value) for name, value in details if value and "@" not in str(value)]
         name, value = known[len(found) % len(known)]
-        found.append(f"{wishes[request.wording % len(wishes)]} {book.details[name].sentence(value)}")
+        found.append(
+            f"{wishes[request.wording % len(wishes)]} {book.details[name].sentence(value)}"
+        )
     return found[:count]
 
 

@@ -21,7 +21,10 @@ async def runs(shop, tmp_path):
     files = await held(call, Saying("user", words(5), words(4)), line)
     said = Transcript(task.id, 0, call.messages, call.ended)
     heard = replace(said, timeline=call.timeline, files=files)
-    for name, transcript, voice in ("voice", heard, call.settings.model_dump()), ("text", said, None):
+    for name, transcript, voice in (
+        ("voice", heard, call.settings.model_dump()),
+        ("text", said, None),
+    ):
         about = {"kind": "run", "domain": {"name": shop.name, "digest": shop.digest}}
         about["settings"] = Settings(domain=shop.name, voice=voice).stored()
         with Store.create(tmp_path / name, [task], **about) as store:
@@ -47,7 +50,9 @@ async def test_the_recording_plays_along_its_timeline(runs):
         page = await browser.new_page()
         page.set_default_timeout(120_000)
         await page.goto(f"{origin}/runs/voice/-/conversation?task={task}")
-        assert await page.locator(".lanes rect").count() == 5 and not await page.locator("b").count()
+        assert (
+            await page.locator(".lanes rect").count() == 5 and not await page.locator("b").count()
+        )
         # Held still, so that a slow machine sees the same moment.
         await page.evaluate("document.querySelector('audio').playbackRate = 0")
         await page.get_by_role("button", name="0:09").click()

@@ -158,4 +158,7 @@ async def test_a_model_customer_is_asked_and_interrupting_wins(serve, answers, u
         temper = model_temper(caller, Scene("", "", fidgets=True, interrupts=True))
         assert await temper([Message("user", "Hello")], "Let me {explain}") == urge
     assert len(usage) == len(answers.split())
-    assert "You: Hello\nAgent, so far: Let me {explain}" in server.requests[0]["messages"][0]["content"]
+    assert (
+        "You: Hello\nAgent, so far: Let me {explain}"
+        in server.requests[0]["messages"][0]["content"]
+    )

@@ -60,7 +60,12 @@ async def test_it_talks_through_a_backchannel_and_takes_up_again_after_a_noise(s
     call, ears = phone(shop), Ears("Hi")
     line = cascade(call, Saying("agent", words(30)), ears)
     await held(call, Saying("user", "Hi"), line, urge="backchannel")
-    assert len(spans(call, "agent")) == len(ears.lengths) == 1 < len(spans(call, "user", "backchannel"))
+    assert (
+        len(spans(call, "agent"))
+        == len(ears.lengths)
+        == 1
+        < len(spans(call, "user", "backchannel"))
+    )
 
     call, urges = phone(shop), iter(["interrupt"])
 

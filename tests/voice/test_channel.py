@@ -111,7 +111,9 @@ def test_presets(preset, personas, noisy, drop_rate, fidgets):
     settings = VoiceSettings(speech_complexity=preset)
     scenes = [scene_for(settings, "shop", str(task), 0) for task in range(40)]
     assert {scene.persona for scene in scenes} == set(personas)
-    found = {(bool(s.background), bool(s.bursts), s.muffles, s.drop_rate, s.fidgets) for s in scenes}
+    found = {
+        (bool(s.background), bool(s.bursts), s.muffles, s.drop_rate, s.fidgets) for s in scenes
+    }
     assert found == {(noisy, noisy, noisy, drop_rate, fidgets)}
 
 

@@ -17,7 +17,9 @@ BRISK = {"tick_duration": 0.1, "wait_to_respond_other": 0.1, "interruption_check
 @pytest.fixture
 def ring(shop, monkeypatch):
     async def ring(name, server, *lines, key=KEY, patience=1.5, **flags):
-        call = phone(shop, audio_native_provider=name, wait_to_respond_self=patience, **BRISK, **flags)
+        call = phone(
+            shop, audio_native_provider=name, wait_to_respond_self=patience, **BRISK, **flags
+        )
         call.usage, urges = [], iter(["interrupt"] * (server.turns == 0))
 
         async def temper(seen, saying):
@@ -56,11 +58,17 @@ async def test_a_call_with_an_interruption_and_a_tool(ring, name):
         assert call.usage[0].cost == pytest.approx((100 * 0.75 + 10 * 4.5 + 40 * 12) / 1e6)
         return
     *cuts, output, create = server.got
-    assert output["item"] == {"type": "function_call_output", "call_id": "c1", "output": result.text}
+    assert output["item"] == {
+        "type": "function_call_output",
+        "call_id": "c1",
+        "output": result.text,
+    }
     assert create == {"type": "response.create"}
     assert server.request.query["model"] == call.settings.audio_native_model
     if name == "openai":
-        assert [(c["item_id"], c["audio_end_ms"]) for c in cuts] == [("item_1", (end - start) * 100)]
+        assert [(c["item_id"], c["audio_end_ms"]) for c in cuts] == [
+            ("item_1", (end - start) * 100)
+        ]
         assert [u.cost for u in call.usage] == [pytest.approx((400 + 10 * 16 + 40 * 64) / 1e6)] * 3
     else:
         assert call.usage[0].cost == pytest.approx(call.timeline.ticks * 0.1 * 4.8 / 3600)

@@ -106,7 +106,9 @@ async def test_a_providers_run_is_reported_compared_and_exported(cli, customer, 
     assert tick["agent_tool_calls"][0]["arguments"] == CREATED and tick["agent_tool_results"]
     said = "".join(tick["user_chunk"]["content"] or "" for tick in simulation["ticks"])
     assert said.strip() == WISH
-    assert (cli.folder / f"out/artifacts/task_create_task_1/sim_{file.stem}/audio/both.wav").exists()
+    assert (
+        cli.folder / f"out/artifacts/task_create_task_1/sim_{file.stem}/audio/both.wav"
+    ).exists()
     measured = report["voice"]["interaction"]
     assert cli.json("report", "out")["voice"]["interaction"] == measured
     assert cli.json("submit", "interaction-metrics", "out")["overall"] == measured

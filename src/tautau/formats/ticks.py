@@ -55,7 +55,7 @@ def voice_settings(config: Json | None, preset: str | None) -> Json:
 
 
 def ticks_of(transcript: Transcript) -> list[Json]:
-    """A span's words are spread evenly over its ticks. The calls of a turn of grace are left out."""
+    """A span's words are spread evenly over its ticks. Calls after the stop are left out."""
     timeline, messages = transcript.timeline, transcript.messages
     assert timeline is not None
     ticks = [_tick(n, transcript.started, timeline.tick) for n in range(timeline.ticks)]

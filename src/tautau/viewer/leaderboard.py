@@ -22,7 +22,9 @@ COSTS = {
     "build_cost": ("Score against the cost of building", "dollars a build"),
 }
 # Of a voice run's settings, these are the entrant's own, and these bear on no score.
-_VOICE_AGENT = "audio_native_provider audio_native_model cascaded_config reasoning_effort xml_prompt".split()
+_VOICE_AGENT = (
+    "audio_native_provider audio_native_model cascaded_config reasoning_effort xml_prompt".split()
+)
 _VOICE_RECORDS = ("stall_seconds", "audio_debug", "audio_taps")
 
 
@@ -146,7 +148,7 @@ def _notes(figures: Json) -> list[str]:
 
 
 def _overall(boards: list[Json]) -> list[Json]:
-    """For each kind of customer, the mean over its text boards, of those who have entered them all."""
+    """For each kind of customer, the mean over its text boards, of those who entered them all."""
     tables = []
     boards = [board for board in boards if board["modality"] == "text"]
     for customers in dict.fromkeys((board["customers"], board["user_llm"]) for board in boards):

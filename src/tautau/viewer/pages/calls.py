@@ -31,7 +31,10 @@ def call_of(store: Store, attempt: Attempt, timeline: Timeline | None) -> Json |
         return None
     seconds = timeline.ticks * timeline.tick
     bars = [_bar(span, timeline) for span in timeline.spans if span.kind != "heard"]
-    lanes = {name: [b for b in bars if b["lane"] == name] for name in ("Customer", "Agent", "Tools", "Line")}
+    lanes = {
+        name: [b for b in bars if b["lane"] == name]
+        for name in ("Customer", "Agent", "Tools", "Line")
+    }
     step = next((step for step in _STEPS if seconds / step <= _MOST_MARKS), int(seconds))
     return {
         "seconds": seconds,
@@ -40,7 +43,9 @@ def call_of(store: Store, attempt: Attempt, timeline: Timeline | None) -> Json |
         "has_sound": RECORDING in store.files(attempt),
         "lanes": {name: own for name, own in lanes.items() if own},
         "legend": {bar["name"]: bar["colour"] for bar in bars},
-        "marks": [(100 * at / seconds, clock(at)) for at in range(0, int(seconds * 0.96) + 1, step)],
+        "marks": [
+            (100 * at / seconds, clock(at)) for at in range(0, int(seconds * 0.96) + 1, step)
+        ],
         "starts": {bar["message"]: bar for bar in reversed(bars)},
     }
 

@@ -28,7 +28,8 @@ def levers(shop):
 
 
 async def failed_by(builder, levers, tasks=None):
-    known, domain = beliefs(builder, levers, ReferenceArguments()), levers.scored
+    known = beliefs(builder, levers, ReferenceArguments()) | {"defects": []}  # there is no REST here
+    domain = levers.scored
     # The agent carries the whole rulebook, and learns of the gaps from its beliefs alone.
     served = replace(domain, business=levers.domain.business)
     verdicts = [(t.id, (await play(served, t, **known))[1]) for t in tasks or domain.tasks()]

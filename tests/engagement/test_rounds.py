@@ -1,12 +1,14 @@
 """Builds that get news as they go, and go on after delivery, through the real command."""
 
 import json
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from tautau.runs.store import Store
+from tautau.world.transcript import Usage
 from tests.engagement.test_resuming import until
 from tests.support import Cli, agent_source
 
@@ -40,6 +42,19 @@ def test_stale_fails_just_the_tasks_that_the_requests_touch(cli, sandbox):
     assert suspect["source"]["summary"] == "a change request of round 2"
     cli("export", "run", "report.html")
     assert f"missed {second['changes'][0]['fact']}" in (cli.folder / "report.html").read_text()
+
+
+def test_max_cost_is_for_all_rounds_together(cli, sandbox):
+    cli("build", SMALL, "--builder", "stale", "--rounds", 2, "--num-tasks", 1, "--out", "run")
+    shutil.rmtree(cli.folder / "run/round-2")
+    with Store.open(cli.folder / "run", write=True) as store:
+        store.spend(Usage("builder", "coder", 1, 1, cost=3.0))
+    assert "--max-cost is $2" in cli("resume", "run", "--max-cost", 2, status=1).err
+    assert not (cli.folder / "run/round-2").exists()
+    rounds = cli.json("resume", "run", "--max-cost", 5)["upkeep"]
+    assert [(each["cost"], each["stopped"]) for each in rounds] == [(3, None), (0, None)]
+    with Store.open(cli.folder / "run/round-2") as store:
+        assert store.about("settings")["max_cost"] == 2
 
 
 class Building:
@@ -102,7 +117,7 @@ def test_an_external_builder_goes_through_notices_complaints_and_kills(cli, sand
     build.wait_for("## Round 2 of 3")
     complaints = sorted(inbox.glob("round-2/complaint-*"))
     assert len(complaints) == 4 and "    customer: " in complaints[0].read_text()
-    subprocess.run(["cp", "-r", f"{cli.folder}/good/submission/.", workspace], check=True)
+    shutil.copytree(cli.folder / "good/submission", workspace, dirs_exist_ok=True)
     build.kill()
     assert cli.json("report", "run", status=1)["rounds"] == [0, None, None]
 

@@ -68,7 +68,9 @@ class Sources:
             "hints": sorted({c["file"] for c in claims}) if fact in self.held else [],
             "misled_by": [c | {"about": MISLEADING[c["role"]]} for c in misled],
         }
-        return source | {"summary": self._later(fact) or self._in_words(source)}
+        return source | {
+            "summary": self._later(fact) or self._in_words(source) + self._misled(fact)
+        }
 
     def _later(self, fact: str) -> str | None:
         if fact in self._gaps:
@@ -76,6 +78,12 @@ class Sources:
         if (number := self._changed.get(fact)) is None:
             return None
         return f"a change request of round {number}" if number > 1 else "a notice during the build"
+
+    def _misled(self, fact: str) -> str:
+        said = (
+            (n, e["to"]) for n, e in enumerate(self._ledger, 1) if fact in e.get("outdated", ())
+        )
+        return next((f"; {who} gave an outdated answer to question {n}" for n, who in said), "")
 
     def _in_words(self, source: Json) -> str:
         if not self._evidence:
@@ -85,6 +93,8 @@ class Sources:
         if source["disclosed"]:
             return f"the client, who stated it in answer to question {source['questions'][0]}"
         never = "the client, who was never asked" if self._built else "the client alone"
+        if any(self._ledger[number - 1].get("to") for number in source["questions"]):
+            never = "the stakeholder with the last word, who was never asked"
         return never + f" (see {_listed(source['hints'])})" * bool(source["hints"])
 
 

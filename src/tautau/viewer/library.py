@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from tautau.engagement import study, trajectory
 from tautau.engagement.report import why
+from tautau.engagement.upkeep import CONTROL
 from tautau.errors import InputError, TautauError
 from tautau.evaluation.report import headline
 from tautau.formats.layouts import RESULTS
@@ -21,7 +22,7 @@ from tautau.world.data import Json
 T = TypeVar("T")
 DEEPEST = 5  # folders
 _HIDDEN = (".", "node_modules")
-_PARTS_OF_A_RUN = ("kit", "submission", "harness", "artifacts", "simulations")
+_PARTS_OF_A_RUN = ("kit", "submission", "harness", "artifacts", "simulations", CONTROL)
 DAMAGE = (TautauError, sqlite3.Error, OSError, ValueError, LookupError, TypeError, AttributeError)
 """What reading a damaged run can raise."""
 

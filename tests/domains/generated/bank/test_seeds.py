@@ -129,3 +129,9 @@ def test_the_sealed_reference_reaches_those_operations_through_every_defect(cli,
     flags = ("--defects", "all", "--phrasing", "--task-ids", *set(using.values()))
     report = cli.json("build", "bank@7", "--builder", "reference", *flags)
     assert report["score"] == 1 and report["conversations"]["graded"] >= 4
+
+
+@pytest.mark.parametrize("seed", [18, 19])
+def test_rounding_can_be_tested_at_the_most_awkward_prices(seed):
+    tasks = tautau.load_domain(f"bank.business@{seed}").tasks("pool")
+    assert any("money.rounding" in task.facts for task in tasks)

@@ -48,7 +48,8 @@ LETTER_DISCOUNT = LETTER.fact(
 LETTER_DAYS = LETTER.fact(
     "days", days(2, 12), "A reference letter is sent by {} after it is ordered."
 )
-LETTER.pose(ROUNDING, {"tier": "private", "copies": range(1, 10)})
+# At some prices it takes eleven copies to get a fraction of a cent on each side of a half.
+LETTER.pose(ROUNDING, {"tier": "private", "copies": range(1, 12)})
 LETTER.pose(SECOND_PROOF, {"lacks_ssn_last4": True, "lacks_access_code": True})
 LETTER.pose(REVIEW_DAYS, {"joined_on": range(1, 20)})
 

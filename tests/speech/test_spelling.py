@@ -26,6 +26,7 @@ def test_a_code_that_is_said_again_is_spelt():
         ("It is four, one, one, six.", "It is 4116."),
         ("O, R, D dash one, two, three", "ORD-123"),
         ("Mail Jo dot Lee zero seven one at example dot com now", "Mail jo.lee071@example.com now"),
+        ("j-o-n.l-e-e-12@example.com", "jon.lee12@example.com"),
         ("user underscore one", "user_1"),
         ("fifteen dollars and fifty cents", "$15.50"),
         ("I am at home. I think so", "I am at home. I think so"),

@@ -34,7 +34,7 @@ async def runs(shop, tmp_path):
 
 def test_voice_has_its_own_figures_and_its_own_board(runs):
     library, task = runs
-    assert b"of 2 turns, in 0.80 s" in answer(library, "/runs/voice/-/why", {}).body
+    assert b"of 2 turns, in 0.80 s" in answer(library, "/runs/voice/-/details", {}).body
     assert b"<audio" not in answer(library, "/runs/text/-/conversation", {"task": task}).body
     assert answer(library, "/runs/text/-/recording", {"attempt": "1"}).status == 404
     assert [board["levers"] for board in standings(library)["boards"]] == [[], ["voice regular"]]

@@ -1,10 +1,14 @@
 from dataclasses import replace
 
-from tautau.dialogue.conversation import Limits
+from tautau.dialogue.conversation import HANGS_UP, Limits
+from tautau.evaluation.settings import Settings
+from tautau.evaluation.trial import Trial
+from tautau.grading.generated import grade_generated
 from tautau.voice.cascade import Cascade
 from tautau.voice.scene import Scene
 from tautau.world.messages import STOP, Message
 from tests.calling import Humming, Saying, held, phone, spans, speech, using, words
+from tests.support import Unsealed
 
 
 class Ears:
@@ -91,3 +95,25 @@ async def test_calls_without_end_are_stopped(shop):
     agent = Saying("agent", *[using("agent", "get_store")] * 50)
     await held(call, Saying("user", "Hi"), cascade(call, agent, Ears("Hi")))
     assert call.ended == "max_steps" and len(agent.saw) == 10
+
+
+async def test_an_agent_that_hangs_up_finishes_speaking_first(shop):
+    call, agent = phone(shop), Saying("agent", Message("agent", words(9), notes={HANGS_UP: True}))
+    await held(call, Saying("user", "Hi"), cascade(call, agent, Ears("Hi")))
+    assert (call.ended, speech(call)[-1]) == ("agent_stop", ("agent", words(9)))
+
+
+async def test_a_scripted_customer_is_served_through_the_loop_and_graded(shop):
+    """With ears that make no mistake, the reference passes as it does in text."""
+    for task in shop.tasks()[:6]:
+        call = phone(shop, limits=Limits(last_word=True), task=task)
+        player = Trial(shop, None, call, 0).customer(task, Settings(domain=shop.name, plain=True))
+        ears = Ears()
+
+        async def perfectly(samples, call=call):
+            return call.seen["user"][-1].words
+
+        ears.transcribe = perfectly
+        await held(call, player, cascade(call, Unsealed(shop, call), ears))
+        verdict = grade_generated(task.gold, Trial(shop, None, call, 0).transcript(task.id, 0))
+        assert verdict.reward == 1, verdict

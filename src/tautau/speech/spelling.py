@@ -14,6 +14,7 @@ _CODE = re.compile(
 )
 _MARKUP = re.compile(r"[*#`|~]+|^\s*[-•]\s", re.M)
 _SPELT = re.compile(r"(?<![\w'’$.])(?:[A-Z]|\d)(?:(?:, |[ -])(?:[A-Z]|\d)(?![\w'’%]|[.,]\d)){2,}")
+_HYPHENED = re.compile(r"(?<![\w'’-])[a-z](?:-[a-z]\b){2,}(?: [a-z]\b)?(?:-(?=\d))?")
 _WORD = r"[^\W_]{1,40}"
 _JOIN = r",? (?:dot|underscore|dash|hyphen),? "
 _ADDRESS = re.compile(
@@ -44,6 +45,8 @@ def _said(code: str, by_letter: bool) -> str:
 
 def written(text: str) -> str:
     """ "j, o underscore 1, 2, 3 at mail dot com" as it would be typed. Numbers go into figures."""
-    text = _SPELT.sub(lambda run: re.sub(r"\W", "", run[0]), figures(text))
+    text = figures(text)
+    for letters in (_SPELT, _HYPHENED):
+        text = letters.sub(lambda run: re.sub(r"\W", "", run[0]), text)
     text = re.sub(rf"(?<=\w){_JOIN}(?=\w)", lambda m: _NAMED[m[0].strip(", ").lower()], text)
     return _ADDRESS.sub(lambda m: re.sub(r"[, ]", "", re.sub(r",? at,? ", "@", m[0])).lower(), text)

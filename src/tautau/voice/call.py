@@ -123,10 +123,13 @@ class PhoneCall(Conversation):
         self._unrecorded["user"] += chunk.words + f" {chunk.leaves}" * bool(chunk.leaves)
         if chunk.ended or chunk.leaves:
             self._end_utterance("user")
+        if chunk.ended and chunk.ended.message is not None and "unread" in chunk.notes:
+            self.messages[chunk.ended.message].notes["unread"] = True
         if chunk.ended:
             self._line.addressed((chunk.ended.end - chunk.ended.start) * self.timeline.tick)
         if chunk.leaves:
             self._left_at, limits, parting = self.timeline.ticks, self.limits, self.messages[-1]
+            self.customer_left = True
             self._record("agent")
             if limits.grace and leaves_work(self.seen["user"]) and not self._line.seems_dead:
                 self._stop = parting
@@ -160,8 +163,8 @@ class PhoneCall(Conversation):
 
     def _call_ending(self) -> str | None:
         now, ticks = self.timeline.ticks, self.settings.ticks
-        if self._is_transferred:
-            return "agent_stop" if self._stop is None else "user_stop"
+        if self._is_transferred or (self._line.has_left and not self._line.is_busy):
+            return "user_stop" if self.customer_left else "agent_stop"
         if self._left_at is None:
             return "max_steps" if now >= ticks(self.settings.max_steps_seconds) else None
         waited, line = now - self._left_at, self._line

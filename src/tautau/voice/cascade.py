@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tautau.dialogue.conversation import Player
+from tautau.dialogue.conversation import HANGS_UP, Player
 from tautau.speech.spelling import sayable
 from tautau.voice.line import Line
 from tautau.voice.settings import VoiceSettings
@@ -75,6 +75,7 @@ class Cascade(Line):
         self._unsaid: deque[str] = deque()  # sentences, each made only as it falls due
         self._broken_off: list[str] = []
         self._is_working = self._is_over = False
+        self._is_listening = True
         self._delay = 0  # ticks
 
     @property
@@ -89,7 +90,8 @@ class Cascade(Line):
         self._is_over = True
 
     async def tick(self, audio: bytes, results: Sequence[Message]) -> Message | None:
-        await self._listen(audio)
+        if self._is_listening:
+            await self._listen(audio)
         calls = await self._think()
         self._delay = max(0, self._delay - 1)
         rate = self.settings.telephony_rate
@@ -114,7 +116,7 @@ class Cascade(Line):
         self._heard(text := (await self._ears.transcribe(sound)).strip() if is_turn else "")
         if self._is_over or re.search(r"\w", text):
             self._unanswered += filter(None, (text, STOP * self._is_over))
-            self._is_over = False
+            self._is_listening, self._is_over = not self._is_over, False
             self._forget_unsaid()
         else:  # only a noise, so it takes up where it broke off
             self._unsaid += self._broken_off
@@ -141,4 +143,6 @@ class Cascade(Line):
         if message.calls:
             return message
         self._seen.append(message)
+        if HANGS_UP in message.notes:
+            self.has_left, self._is_listening = True, False
         return None

@@ -21,6 +21,7 @@ from tautau.voice.scene import Scene
 from tautau.voice.settings import VoiceSettings
 from tautau.voice.sound import Samples, at_level, filtered, quiet, resampled, trimmed
 from tautau.voice.voices import RATE, Voice
+from tautau.world.data import Json
 from tautau.world.messages import STOPS, Message
 from tautau.world.timeline import Kind, Span, Timeline
 
@@ -76,6 +77,7 @@ class Chunk:
     calls: Message | None = None
     begins: bool = False
     ended: Span | None = None  # the turn, if this was its last tick
+    notes: Json = field(default_factory=dict)  # the player's, on that turn
     leaves: str = ""  # the stop token
 
 
@@ -236,7 +238,7 @@ class Customer:
             begun = (effect for effect in self._planned if effect.start < span.end)
             self._timeline.spans += (replace(e, end=min(e.end, span.end)) for e in begun)
             self._planned, self._silent = [], int(cut)
-            chunk.ended, chunk.leaves = span, self._stop
+            chunk.ended, chunk.leaves, chunk.notes = span, self._stop, self._seen[-1].notes
         if cut:
             self._seen[-1] = replace(self._seen[-1], text=f"{span.text} [interrupted]".strip())
         return chunk

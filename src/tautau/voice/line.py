@@ -12,6 +12,7 @@ from tautau.world.timeline import Timeline
 class Line(ABC):
     def __init__(self, settings: VoiceSettings, timeline: Timeline) -> None:
         self.settings, self._timeline = settings, timeline
+        self.has_left = False  # the agent has said its last word
         self.playback = Playback(settings.telephony_rate)  # the call plays a tick of it at a time
 
     @abstractmethod

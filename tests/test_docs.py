@@ -38,7 +38,11 @@ def test_the_python_examples_run(page, tmp_path, monkeypatch, capsys):
 
 def test_the_tutorial_goes_as_it_says(cli):
     printed = shell(cli, blocks("tutorial.md", "bash"))
-    scores = [found[1] for out in printed if (found := re.search(r"^Policy recovery\s+([\d.]+)", out, re.M))]
+    scores = [
+        found[1]
+        for out in printed
+        if (found := re.search(r"^Policy recovery\s+([\d.]+)", out, re.M))
+    ]
     assert list(map(float, scores)) == [1, 0.8, 1, 1, 0.8]
     assert any("bookings/B-1002/guests" in out for out in printed)
     assert "too-late-to-grow" in (cli.folder / "junit.xml").read_text()

@@ -28,7 +28,9 @@ def levers(shop):
 
 
 async def failed_by(builder, levers, tasks=None):
-    known = beliefs(builder, levers, ReferenceArguments()) | {"defects": []}  # there is no REST here
+    known = beliefs(builder, levers, ReferenceArguments()) | {
+        "defects": []
+    }  # there is no REST here
     domain = levers.scored
     # The agent carries the whole rulebook, and learns of the gaps from its beliefs alone.
     served = replace(domain, business=levers.domain.business)

@@ -122,8 +122,9 @@ class Levers:
         kinds = sorted((each.kind for each in self._deploy(spare)), key=self._release_order)
         return dict(zip(rounds, kinds, strict=False))
 
-    def _release_order(self, kind: Kind) -> int:
-        return self.draw.under("releases").below(kind, 2**32)
+    def _release_order(self, kind: Kind) -> tuple[bool, int]:
+        """Pagination strikes the most, so it comes last."""
+        return kind == "pagination", self.draw.under("releases").below(kind, 2**32)
 
     def _deploy(self, kinds: list[Kind]) -> list[Defect]:
         return deploy(kinds, self._all_operations, self.domain.tables, self.draw)

@@ -11,11 +11,18 @@ from pathlib import Path
 import pytest
 
 from tautau import speech
+from tautau.cli.voice import with_voice
+from tautau.engagement.engagement import resolve
+from tautau.engagement.scoring import Seal, score
 from tautau.errors import InputError
+from tautau.evaluation.settings import Settings
 from tautau.files import cache_folder
+from tautau.runs.store import Store
 from tautau.voice import voices
 from tautau.voice.settings import VoiceSettings
+from tests.calling import Humming
 from tests.providers import KEY, Gemini
+from tests.running import QUIET
 from tests.support import agent_source, calling, in_turn
 
 TASK = ("--domain", "mock", "--task-ids", "create_task_1", "--user-llm", "openai/customer")
@@ -116,6 +123,13 @@ async def test_a_providers_run_is_reported_compared_and_exported(cli, customer, 
 
     who = "--model-organization o --submitting-organization o --email e@example.com -o entry"
     cli("submit", "prepare", "voice", "text", "--no-verify", *who.split(), status=1)
+    results = cli.folder / "out/results.json"  # the leaderboard has no place for mock
+    results.write_text(results.read_text().replace('_name": "mock"', '_name": "airline"'))
+    cli("submit", "prepare", "out", "--no-verify", *who.split())
+    [entry] = (cli.folder / "entry").iterdir()
+    stated = json.loads((entry / "submission.json").read_text())
+    assert (stated["modality"], stated["interaction_metrics"]["overall"]) == ("voice", measured)
+    assert "speech-complexity regular" in cli("submit", "validate", entry, status=1).out
 
 
 @pytest.mark.parametrize(
@@ -157,3 +171,30 @@ except SystemExit as ended:
     command = [sys.executable, "-c", script]
     done = subprocess.run(command, cwd=cli.folder, env=cli.env, capture_output=True, text=True)
     assert done.stdout.endswith("0 []\n"), done
+
+
+async def test_a_sealed_submission_takes_a_call(sandbox, tmp_path, monkeypatch):
+    """With stand-ins for the speech models."""
+
+    class Ears:
+        def __init__(self, model):
+            self.is_speech = lambda samples: True
+
+        async def transcribe(self, samples):
+            return "A muddle"
+
+    monkeypatch.setattr(voices, "require", lambda settings: None)
+    monkeypatch.setattr(voices, "LocalEars", Ears)
+    monkeypatch.setattr(voices, "LocalVoice", lambda *given: Humming())
+    body = "self.context.api.call('get_store')\nreturn f'{message.text}, with {message.data}.'"
+    (tmp_path / "built").mkdir()
+    (tmp_path / "built/agent.py").write_text(agent_source(body))
+    voice = with_voice({"voice": {"audio_native": True, "speech_complexity": "control"}})
+    settings = Settings(domain="shop@7", num_tasks=1, **voice)
+    given = tmp_path / "built", settings, Seal(), tmp_path / "run", False, QUIET
+    with Store.open(await score(resolve("shop@7")[0], *given)) as store:
+        [attempt] = store.attempts()
+        messages = store.transcript(attempt).messages
+        assert (attempt.ended, attempt.verdict.reward) == ("user_stop", 0) and store.files(attempt)
+    assert (messages[2].calls[0].name, messages[4].text) == ("get_store", "A muddle, with None.")
+    assert attempt.unread_turns

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from tautau.dialogue.conversation import Limits
+from tautau.formats.ticks import ticks_of
 from tautau.models.caller import Caller
 from tautau.models.client import Client
 from tautau.models.model import Model
@@ -13,6 +14,7 @@ from tautau.voice.scene import Scene, scene_for
 from tautau.voice.settings import VoiceSettings
 from tautau.voice.sound import from_mulaw, rms
 from tautau.world.messages import STOP, Message
+from tautau.world.transcript import Transcript
 from tests.calling import Puppet, Saying, held, phone, spans, speech, using, words
 
 FIND = using("agent", "get_store")
@@ -162,3 +164,9 @@ async def test_a_model_customer_is_asked_and_interrupting_wins(serve, answers, u
         "You: Hello\nAgent, so far: Let me {explain}"
         in server.requests[0]["messages"][0]["content"]
     )
+
+
+def test_a_call_that_never_began_can_be_stored_and_exported(shop):
+    call = phone(shop, audio_debug=True, audio_taps=True)
+    assert len(call.close()["call.wav"]) == 44
+    assert ticks_of(Transcript("t", 0, call.messages, "x", timeline=call.timeline)) == []

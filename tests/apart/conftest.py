@@ -5,13 +5,24 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import ROOT, USAGE, Raw, completion
 
 
 def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.parent == Path(__file__).parent:
             item.add_marker(pytest.mark.apart)
+
+
+@pytest.fixture
+def serve(serve):
+    """These harnesses insist on `total_tokens`."""
+
+    def whole(made):
+        usage = {**USAGE, "total_tokens": sum(USAGE.values())}
+        return made if isinstance(made, Raw) else Raw(200, completion(made, usage))
+
+    return lambda reply: serve(lambda request: whole(reply(request)))
 
 
 @pytest.fixture

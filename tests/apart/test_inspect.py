@@ -7,7 +7,7 @@ READ = """
 import glob, json
 from inspect_ai.log import read_eval_log
 log = read_eval_log(sorted(glob.glob("logs/*"))[-1])
-assert log.status == "success", log.error
+assert log.status == "success", log.error.message
 scores = {s.id: s.scores["reward"].value for s in log.samples}
 calls = [m.function for s in log.samples for m in s.messages if m.role == "tool"]
 mean = log.results.scores[0].metrics["mean"].value

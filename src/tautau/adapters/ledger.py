@@ -1,5 +1,6 @@
 """Keeping episodes as a run, which `report`, `regrade`, `export` and `view` then read."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -22,9 +23,7 @@ class Ledger:
         if isinstance(supply, Split):
             about = about_domain(supply.domain, settings)
         else:
-            name = ",".join(
-                each.partition("-")[0] if "@" in each else each for each in stream["of"]
-            )
+            name = ",".join(re.sub(r"(?<=@private)-.*", "", Path(of).name) for of in stream["of"])
             about = {"tautau": tautau.__version__, "settings": settings.stored(), "stream": stream}
             about["domain"] = {"name": name, "digest": digest([stream, settings.task_split_name])}
         self._stored = about["settings"]

@@ -1,4 +1,4 @@
-"""Tests that need an environment of their own. `make test-apart` makes them, and runs these."""
+"""Tests that need an environment, or a copy of tautau, of their own. See `make test-apart`."""
 
 import subprocess
 from pathlib import Path

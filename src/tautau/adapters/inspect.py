@@ -16,7 +16,7 @@ from tautau.errors import InputError, described, needs_extra
 from tautau.models.client import Client, Completion
 from tautau.models.model import Model, ModelError
 from tautau.world.data import Json
-from tautau.world.transcript import Failure, Usage
+from tautau.world.transcript import Failed, Failure, Usage
 
 with needs_extra("inspect", "The Inspect task"):
     from inspect_ai import Task, task
@@ -145,6 +145,10 @@ class _Roles(Client):
         config = ai.GenerateConfig(temperature=model.settings.get("temperature"))
         try:
             output = await chosen.generate(messages, tools, config=config)
+        except LimitExceededError as error:  # no outage: the conversation has run too long
+            if role == "judge":
+                raise ModelError("lasting", error.message) from error
+            raise Failed(Failure("agent", error.message), "max_steps") from error
         except Exception as error:  # Inspect has retried it already
             raise ModelError("lasting", f"{chosen}: {described(error)}") from error
         if output.stop_reason == "model_length":

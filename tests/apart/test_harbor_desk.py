@@ -1,5 +1,4 @@
-"""An exported task's scripts, run as its containers would run them. Harbor's own validators are
-in tests/apart."""
+"""An exported task's scripts, run as its containers would run them."""
 
 import json
 import subprocess

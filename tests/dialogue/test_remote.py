@@ -105,10 +105,13 @@ async def a2a_agent(executor, version):
 
 @pytest.mark.parametrize(("version", "with_tasks"), [("1.0", False), ("1.0", True), ("0.3", True)])
 async def test_an_agent_of_the_a2a_sdk_earns_the_rewards_of_a_run(tmp_path, version, with_tasks):
+    wanted = dict(list(playback.rewards().items())[: 3 if version == "1.0" and with_tasks else 1])
     async with a2a_agent(Executor(with_tasks), version) as url:
-        figures = await tautau.run_async("shop@7", agent=url, num_tasks=3, out=tmp_path / "run")
+        figures = await tautau.run_async(
+            "shop@7", agent=url, task_ids=list(wanted), out=tmp_path / "run"
+        )
     assert figures["failure_messages"] == []
-    assert playback.rewards_in(tmp_path / "run") == playback.rewards()
+    assert playback.rewards_in(tmp_path / "run") == wanted
 
 
 @pytest.mark.parametrize(

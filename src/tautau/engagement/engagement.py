@@ -77,7 +77,7 @@ class Engagement(BaseModel):
         if not (
             given.strip() and (os.path.isabs(given) or os.path.isdir(os.path.expanduser(given)))
         ):
-            raise ValueError(str(unknown("evidence", given, (*EVIDENCE, "a folder"))))
+            raise ValueError(f"{given!r} is no folder, nor 'handbook', 'text' or 'multimodal'")
         return str(Path(given).expanduser().resolve())
 
     @field_validator("defects", mode="before")

@@ -178,7 +178,7 @@ def test_a_folder_of_documents_stands_as_the_evidence(cli, cafe):
     assert b"ada@example.com" not in shown
     assert b"24 hours" not in shown
     assert "the answers" in cli.error("kit", "cafe", "other", "--evidence", "cafe")
-    assert "Did you mean 'text'" in cli.error("kit", "cafe", "other", "--evidence", "txet")
+    assert "is no folder" in cli.error("kit", "cafe", "other", "--evidence", "txet")
     (cli.folder / "Papers/link").symlink_to(cafe / "tasks.yaml")
     assert "is a link" in cli.error("kit", "cafe", "other", "--evidence", "Papers")
 

@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 EXTRAS := dev,evidence,gym,knowledge,litellm,mini-swe-agent,ray,voice
 
-.PHONY: setup demo test test-apart lint style types layers pytest pins
+.PHONY: setup demo test test-long test-apart lint style types layers pytest pins
 
 setup: .venv/.full
 
@@ -30,6 +30,9 @@ layers: .venv/.full
 
 pytest: .venv/.full
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8
+
+test-long: .venv/.full
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 -m 'long and not harness'
 
 # Inspect, verifiers and Harbor cannot share an environment, and an install must be tried without
 # our extras. Each gets its own under .venv/apart. Harbor needs Python 3.12 or later.

@@ -294,6 +294,7 @@ async def test_a_harness_reaches_its_own_model_by_any_name_and_never_sets_the_ke
     assert gate.usage[0].cost == pytest.approx((300 + 60 + 125 + 500) / 1e6)
 
 
+@pytest.mark.long
 async def test_a_model_that_goes_through_litellm_can_be_streamed(gate):
     gate.replies.append(reply("messages", False, "One moment", CALL))
     _, text = await gate.ask("chat", model="builder", stream=True)

@@ -45,6 +45,7 @@ def test_text_evidence_reads_back(seed, bundle, tmp_path):
     assert read_back(made, tmp_path / "evidence") == []
 
 
+@pytest.mark.long
 def test_multimodal_evidence_reads_back(source, tmp_path):
     made = plan(source, multimodal=True)
     write(made, tmp_path / "evidence")
@@ -103,6 +104,12 @@ def test_a_moved_decimal_point_is_caught(hard):
 def test_a_value_without_its_subject_is_not_enough(hard):
     entry, claim = first(hard, "current", "email_thread")
     assert "does not say" in faults(hard, entry, claim.words, f"It is {claim.shown}.")
+
+
+def test_a_claim_that_is_heard_as_one_sentence_with_its_greeting_is_no_stray(hard):
+    entry, claim = first(hard, "current", "email_thread", is_figure=False)
+    greeting = "Hello, another quick message from your manager, returning yesterday's call, "
+    assert faults(hard, entry, claim.words, greeting + claim.words.lower()) == ""
 
 
 def test_a_proposal_that_loses_its_rejection_is_caught(hard):

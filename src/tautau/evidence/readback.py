@@ -159,9 +159,15 @@ class Reader:
 
 def _besides(passage: str, texts: Iterable[str]) -> str:
     """The passage without the sentences that come from these texts."""
-    known = list(map(squashed, texts))
     sentences = re.split(r"(?<=[.?!]) ", passage)
-    return " ".join(s for s in sentences if all(coverage(s, text) < ENOUGH for text in known))
+    for text in filter(None, texts):
+        # A recogniser may run a known sentence together with its neighbour.
+        sentences = [
+            each
+            for each in sentences
+            if max(coverage(each, squashed(text)), coverage(text, squashed(each))) < ENOUGH
+        ]
+    return " ".join(sentences)
 
 
 def _places(claims: Sequence[Claim], passages: list[str]) -> Iterator[tuple[Claim, Place]]:

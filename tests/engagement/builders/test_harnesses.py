@@ -98,6 +98,7 @@ def build(cli, sandbox):
 
 
 @pytest.mark.parametrize(("harness", "model", "arguments", "wire", "shell", "mcp"), CASES)
+@pytest.mark.long
 def test_a_harness_reads_writes_tests_and_submits(
     cli, build, serve, harness, model, arguments, wire, shell, mcp
 ):

@@ -32,6 +32,7 @@ def test_the_reference_passes_a_sample_from_each_business(cli, sandbox):
     assert "is a suite" in cli.error("report", "s", "--show", "failed")
 
 
+@pytest.mark.long
 def test_a_private_suite_resumes_with_its_secret_and_weighs_engagements_alike(cli, sandbox):
     whole = cli.json(*suite("flights-02,shop-01,shop-02"), "--private", "--out", "s")
     jobs = read(cli.folder / "s").jobs
@@ -69,6 +70,7 @@ def test_a_suite_that_could_not_begin_leaves_its_folder_free(cli, sandbox):
     assert cli.json(*words)["finished"] == 1
 
 
+@pytest.mark.long
 def test_shards_merge_into_the_whole(cli, sandbox):
     for number in (1, 2):
         cli(*suite("flights-0[246]", "idle", 1), "--shard", f"{number}/2", "--out", number)
@@ -98,6 +100,7 @@ def test_a_dry_run_estimates_the_cost_and_calls_nothing(cli, serve):
     assert "costs nothing" in cli(*suite("flights-02"), "--dry-run").out
 
 
+@pytest.mark.long
 def test_max_cost_holds_for_the_whole_suite_and_no_key_is_kept(cli, serve, sandbox):
     server = serve(lambda request: "###STOP###")
     cli.env |= {"OPENAI_BASE_URL": server.url, "OPENAI_API_KEY": "k"}

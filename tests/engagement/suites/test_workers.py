@@ -41,6 +41,7 @@ def job(tmp_path, sandbox, monkeypatch):
     return plan("suite", "shop-02", None, levers, order, settings, Seal(), tmp_path).jobs[0]
 
 
+@pytest.mark.long
 async def test_a_node_with_no_shared_disk_builds_resumes_and_scores(job, tmp_path):
     run = tmp_path / job.name
     async with workers._open(tmp_path / "unseen/mark", tmp_path) as remote:

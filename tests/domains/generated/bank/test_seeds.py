@@ -45,6 +45,7 @@ def test_bank_7_is_what_it_was_published_as(bank):
     assert (BUSINESS.version, bank.digest[:16]) == (1, "b9e658fbac055639")
 
 
+@pytest.mark.long
 def test_the_pool_tests_every_fact(bank):
     found = check(bank, plans=())
     assert found["ok"], found["problems"]
@@ -132,6 +133,7 @@ def test_the_sealed_reference_reaches_those_operations_through_every_defect(cli,
 
 
 @pytest.mark.parametrize("seed", [18, 19])
+@pytest.mark.long
 def test_rounding_can_be_tested_at_the_most_awkward_prices(seed):
     tasks = tautau.load_domain(f"bank.business@{seed}").tasks("pool")
     assert any("money.rounding" in task.facts for task in tasks)

@@ -7,7 +7,9 @@ from tests import businesses
 from tests.support import failures
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize(
+    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(2, 20))]
+)
 async def test_the_seed_is_sound_and_calibrated(seed):
     shop = tautau.load_domain(f"shop@{seed}")
     found = businesses.assert_sound(shop, facts=119, tasks=134, intents=12)

@@ -1,5 +1,7 @@
 import subprocess
 
+import pytest
+
 from tests.support import ROOT
 
 PRIVATE = """
@@ -33,6 +35,7 @@ print(left_running())
 """
 
 
+@pytest.mark.long
 def test_a_private_ray_replaces_a_lost_worker_and_leaves_nothing_running(cli, isolation):
     env = cli.env | {"PYTHONPATH": str(ROOT)}
     (cli.folder / "home").mkdir()

@@ -12,6 +12,7 @@ from tests.support import ROOT
 @pytest.mark.parametrize(
     "words", ["kills --tasks 16 --times 4", "disk --tasks 16", "node --tasks 16"]
 )
+@pytest.mark.long
 def test_no_conversation_is_lost_or_doubled(shared, isolation, words):
     command = [sys.executable, ROOT / "benchmarks/faults.py", *words.split(), "--shared", shared]
     done = subprocess.run(command, capture_output=True, text=True, timeout=900)

@@ -21,7 +21,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 import tautau
 from tautau.domains.registry import BUSINESSES
-from tautau.engagement.diagnosis import diagnose
+from tautau.engagement.findings.diagnosis import diagnose
 from tautau.errors import TautauError
 from tests.diagnosing import misbelieving
 

@@ -17,7 +17,7 @@ from functools import lru_cache
 
 import tautau
 from tautau.domains.generated.domain import GeneratedDomain
-from tautau.engagement.coverage import coverage
+from tautau.engagement.checks.coverage import coverage
 from tautau.engagement.engagement import resolve
 from tautau.engagement.levers import Levers
 from tautau.engagement.suites.definition import suites

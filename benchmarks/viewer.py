@@ -19,7 +19,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 from playwright.async_api import async_playwright
 
 import tautau
-from tautau.engagement.diagnosis import diagnosis
+from tautau.engagement.findings.diagnosis import diagnosis
 from tautau.viewer.library import Library
 from tautau.viewer.server import serving
 from tests.diagnosing import keep, new_store

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import tautau_sdk
 from tautau.dialogue.conversation import Conversation
-from tautau.engagement import scenarios
+from tautau.engagement.building import scenarios
 from tautau.evaluation.settings import Settings
 from tautau.evaluation.trial import Trial
 from tautau.grading.generated import grade_generated

@@ -22,7 +22,8 @@ from pathlib import Path
 SECONDS = 400
 # Extras are left out, so that a command that needs one imports it as it would for a user.
 IMPORTED = """
-    tautau.cli.main tautau.cli.progress tautau.engagement.build tautau.engagement.report
+    tautau.cli.main tautau.cli.progress
+    tautau.engagement.building.build tautau.engagement.findings.report
     tautau.evaluation.review tautau.formats.writing tautau.grading.judge
     tautau.domains.official.retail.domain tautau.domains.official.mock.domain
     aiohttp.web dulwich.repo dulwich.index genai_prices.data typer.rich_utils

@@ -12,7 +12,7 @@ def python(cli, program, *words):
 
 
 def test_a_report_loads_no_http_library(cli):
-    program = "import sys, tautau.engagement.report; print('aiohttp' in sys.modules)"
+    program = "import sys, tautau.engagement.findings.report; print('aiohttp' in sys.modules)"
     assert python(cli, program).stdout == "False\n"
 
 

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
+from tautau.engagement.building.live import traffic, without_traffic
 from tautau.engagement.defects.manifest import KINDS
 from tautau.engagement.engagement import Engagement
 from tautau.engagement.levers import Levers
-from tautau.engagement.live import traffic, without_traffic
 from tautau.evaluation.settings import Settings
 from tests.support import agent_source, calling
 

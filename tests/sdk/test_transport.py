@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from tautau.engagement.host import Reply, serve
+from tautau.engagement.host.server import Reply, serve
 from tautau.sandbox.unsealed import Unsealed
 from tautau_sdk.transport import send
 

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from tautau.engagement.diagnosis import diagnosis
+from tautau.engagement.findings.diagnosis import diagnosis
 from tautau.evaluation.settings import Settings
 from tautau.runs.store import Store
 from tests.diagnosing import scored

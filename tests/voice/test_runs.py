@@ -13,7 +13,7 @@ import pytest
 from tautau import speech
 from tautau.cli.voice import with_voice
 from tautau.engagement.engagement import resolve
-from tautau.engagement.scoring import Seal, score
+from tautau.engagement.scoring.score import Seal, score
 from tautau.errors import InputError
 from tautau.evaluation.settings import Settings
 from tautau.files import cache_folder

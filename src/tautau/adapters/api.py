@@ -9,7 +9,7 @@ from tautau.adapters.blocking import Loop
 from tautau.adapters.episodes import Action, AsyncEpisode, AsyncEpisodes, Step
 from tautau.dialogue.own_agent import Factory
 from tautau.domains.registry import pin
-from tautau.engagement import report as reporting
+from tautau.engagement.findings import report as reporting
 from tautau.errors import InputError
 from tautau.evaluation import run as evaluation
 from tautau.evaluation.agents import agent_for

@@ -28,8 +28,8 @@ def levers_from(flags: dict[str, Any]) -> dict[str, Any]:
 
 
 def engagement_from(flags: dict[str, Any]) -> "tuple[Engagement, Settings, Earlier]":
+    from tautau.engagement.building.live import without_traffic
     from tautau.engagement.engagement import resolve
-    from tautau.engagement.live import without_traffic
 
     engagement, earlier = resolve(flags["name"], **levers_from(flags))
     settings = o.settings_from(flags, engagement.domain, data_dir=earlier.data_dir)
@@ -65,8 +65,8 @@ def kit(
     import asyncio
 
     from tautau.cli.progress import Display
-    from tautau.engagement.evidence import prepare
-    from tautau.engagement.kit import lay_out
+    from tautau.engagement.kit.evidence import prepare
+    from tautau.engagement.kit.layout import lay_out
     from tautau.engagement.levers import Levers
     from tautau.runs.store import require_free
 
@@ -161,8 +161,8 @@ def build(
 
 def _build(flags: dict[str, Any]) -> Path:
     from tautau.cli.progress import watch
-    from tautau.engagement.build import Order, build
-    from tautau.engagement.scoring import Seal
+    from tautau.engagement.building.build import Order, build
+    from tautau.engagement.scoring.score import Seal
 
     engagement, settings, _ = engagement_from(flags)
     order, seal = o.from_flags(Order, suites.sparing(flags)), o.from_flags(Seal, flags)
@@ -218,7 +218,7 @@ def score(
     """Score a submission under seal."""
     flags = with_voice(dict(locals()))
     from tautau.cli.progress import watch
-    from tautau.engagement.scoring import Seal, score
+    from tautau.engagement.scoring.score import Seal, score
 
     s.refuse_private_shard(name, shard)
     engagement, settings, earlier = engagement_from(flags)

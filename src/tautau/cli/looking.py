@@ -72,7 +72,7 @@ def check(
 ) -> None:
     """Prove that a domain's tasks test every fact, and that its evidence states each."""
     from tautau.cli.progress import Display
-    from tautau.engagement.checking import check
+    from tautau.engagement.checks.check import check
 
     levers = {
         "evidence": evidence,
@@ -151,7 +151,7 @@ def conclude_with(figures: dict[str, Any], as_json: bool, whole: bool = True) ->
 
 
 def figures_of(run: Path) -> dict[str, Any]:
-    from tautau.engagement.report import report
+    from tautau.engagement.findings.report import report
     from tautau.formats.reading import open_run
 
     with open_run(run) as store:

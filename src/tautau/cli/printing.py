@@ -119,7 +119,7 @@ def _retrieval(found: dict[str, Any] | None) -> Iterator[tuple[str, str]]:
 
 
 def why_lines(report: dict[str, Any], most: int | None = SHOWN) -> Iterator[str]:
-    from tautau.engagement.causes import CAUSES
+    from tautau.engagement.findings.causes import CAUSES
 
     found = report.get("diagnosis")
     lost = (

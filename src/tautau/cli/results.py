@@ -121,7 +121,7 @@ def _regraded(
     path: Path, target: Path | None, changes: dict[str, Any], fresh_tasks: bool
 ) -> tuple[dict[str, Any], bool]:
     from tautau.cli.progress import watch
-    from tautau.engagement.report import report
+    from tautau.engagement.findings.report import report
     from tautau.evaluation.run import regrade, stored_settings
     from tautau.formats.writing import changing
 
@@ -157,7 +157,7 @@ def review(
 ) -> None:
     """Have a model say whose fault each failure was, and its class. No reward changes."""
     from tautau.cli.progress import watch
-    from tautau.engagement.report import report
+    from tautau.engagement.findings.report import report
     from tautau.evaluation.display import review_lines
     from tautau.evaluation.review import Reviewer
     from tautau.files import parse_json, validate

@@ -200,7 +200,7 @@ def resume(
     """Finish a run: end its build, hold the conversations that it lacks, and grade them."""
     flags = {k: v for k, v in locals().items() if k not in ("run", "as_is", "as_json")}
     from tautau.cli.progress import Display, watch
-    from tautau.engagement import build
+    from tautau.engagement.building import build
     from tautau.evaluation import run as evaluation
     from tautau.formats.writing import refresh
     from tautau.runs.store import Store

@@ -102,7 +102,7 @@ def analyze(
 ) -> None:
     """Say how each builder worked: its tool calls, questions, models, design and shortcuts."""
     from tautau.cli.progress import watch
-    from tautau.engagement.analysis import analysis, label
+    from tautau.engagement.findings.analysis import analysis, label
     from tautau.files import parse_json, validate
     from tautau.models.model import Model
     from tautau.runs.store import Store
@@ -122,7 +122,7 @@ def analyze(
 
 
 def _analysis_lines(found: Json) -> Iterator[str]:
-    from tautau.engagement.flags import FLAGS
+    from tautau.engagement.findings.flags import FLAGS
 
     build, asked, spend = found["build"], found["questions"], found["spend"]
     cost = "" if not build.get("cost") else f", ${build['cost']:.2f}"
@@ -197,9 +197,9 @@ def _study(flags: Json, builds: int, levers: list[str] | None) -> NoReturn:
     from tautau.cli.building import engagement_from
     from tautau.cli.progress import watch
     from tautau.cli.suites import sparing
-    from tautau.engagement.build import Order
-    from tautau.engagement.scoring import Seal
-    from tautau.engagement.study import FULL, Study, ablated
+    from tautau.engagement.building.build import Order
+    from tautau.engagement.scoring.score import Seal
+    from tautau.engagement.suites.study import FULL, Study, ablated
     from tautau.evaluation.run import new_folder
 
     if flags["builder"] == "external":
@@ -224,7 +224,7 @@ def or_study(command: Command, flags: Json) -> None:
         command(**flags)
         return
     from tautau.cli.progress import watch
-    from tautau.engagement.study import read_study
+    from tautau.engagement.suites.study import read_study
 
     if given := [k for k, v in flags.items() if v and k not in ("run", "as_json")]:
         flag = "show" if given[0] == "shown" else given[0].replace("_", "-")
@@ -235,7 +235,7 @@ def or_study(command: Command, flags: Json) -> None:
 
 
 def _conclude(folder: Path, as_json: bool) -> NoReturn:
-    from tautau.engagement.study import study_report
+    from tautau.engagement.suites.study import study_report
 
     found = study_report(folder)
     show_json(found) if as_json else show(_study_lines(found))

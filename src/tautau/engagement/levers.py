@@ -10,13 +10,13 @@ from tautau.domains.generated.domain import GeneratedDomain
 from tautau.domains.generated.editions import Revised, revise
 from tautau.engagement.client.knowledge import Knowledge, Trail, handbook_without, knowledge
 from tautau.engagement.client.stakeholders import FACTS_EACH, Stakeholders, stakeholders
-from tautau.engagement.client_api import Operation, operations
-from tautau.engagement.contract import contract
-from tautau.engagement.course import Course, course
 from tautau.engagement.defects.manifest import Defect, Kind, deploy, writes
-from tautau.engagement.documents import files_in
 from tautau.engagement.engagement import Engagement
-from tautau.engagement.inherited import starting_code
+from tautau.engagement.host.client_api import Operation, operations
+from tautau.engagement.host.contract import contract
+from tautau.engagement.kit.documents import files_in
+from tautau.engagement.kit.inherited import starting_code
+from tautau.engagement.upkeep.course import Course, course
 from tautau.errors import InputError
 from tautau.evaluation.check import moves
 from tautau.grading.phrasing import RULES

@@ -14,8 +14,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 import tautau
-from tautau.engagement.causes import CAUSES
-from tautau.engagement.flags import FLAGS
+from tautau.engagement.findings.causes import CAUSES
+from tautau.engagement.findings.flags import FLAGS
 from tautau.grading.verdict import Finding
 from tautau.runs.store import Attempt
 from tautau.viewer import charts

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
-from tautau.engagement.study import Build, pooled_change, pooled_score
+from tautau.engagement.suites.study import Build, pooled_change, pooled_score
 from tautau.errors import InputError
 from tautau.evaluation import report as evaluation
 from tautau.evaluation.sharing import write_file

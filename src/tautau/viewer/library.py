@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tautau.engagement import study, trajectory
-from tautau.engagement.report import why
-from tautau.engagement.upkeep import CONTROL
+from tautau.engagement.building import trajectory
+from tautau.engagement.findings.report import why
+from tautau.engagement.suites import study
+from tautau.engagement.upkeep.figures import CONTROL
 from tautau.errors import InputError, TautauError
 from tautau.evaluation.report import headline
 from tautau.formats.layouts import RESULTS

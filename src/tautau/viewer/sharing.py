@@ -1,7 +1,7 @@
 """A run as one file that needs nothing else: an HTML report, or CSV."""
 
-from tautau.engagement.analysis import analysis
-from tautau.engagement.report import report
+from tautau.engagement.findings.analysis import analysis
+from tautau.engagement.findings.report import report
 from tautau.evaluation.sharing import as_csv, is_private
 from tautau.runs.store import Store
 from tautau.viewer.html import render

@@ -8,8 +8,8 @@ from rich.rule import Rule
 from rich.table import Table
 from rich.text import Text
 
-from tautau.engagement.causes import CAUSES
-from tautau.engagement.diagnosis import diagnosis
+from tautau.engagement.findings.causes import CAUSES
+from tautau.engagement.findings.diagnosis import diagnosis
 from tautau.errors import InputError, unknown
 from tautau.runs.store import Attempt, Store
 from tautau.viewer.html import cut, dollars

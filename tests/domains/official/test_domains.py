@@ -9,8 +9,8 @@ from openapi_spec_validator import OpenAPIV31SpecValidator
 
 import tautau
 from tautau.domains.official.tasks import parse_task
-from tautau.engagement.client_api import operations
-from tautau.engagement.contract import contract
+from tautau.engagement.host.client_api import operations
+from tautau.engagement.host.contract import contract
 from tautau.files import adapter
 from tautau.world.data import digest
 from tautau.world.tasks import Task

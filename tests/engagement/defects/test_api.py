@@ -10,9 +10,9 @@ import tautau
 from tautau.engagement.defects.api import Clock
 from tautau.engagement.defects.manifest import KINDS
 from tautau.engagement.engagement import Engagement
-from tautau.engagement.host import serve
+from tautau.engagement.host.server import serve
 from tautau.engagement.levers import Levers
-from tautau.engagement.submission import Rig
+from tautau.engagement.scoring.submission import Rig
 from tautau.sandbox.unsealed import Unsealed
 from tautau.world.transcript import exchanges
 from tautau_sdk import Api

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from tautau.engagement import scoring
-from tautau.engagement.build import Order
-from tautau.engagement.scoring import Seal
+from tautau.engagement.building.build import Order
+from tautau.engagement.scoring import score as scoring
+from tautau.engagement.scoring.score import Seal
 from tautau.engagement.suites import workers
 from tautau.engagement.suites.planning import plan
 from tautau.engagement.suites.report import figures

@@ -15,9 +15,9 @@ from pathlib import Path
 from tautau.adapters.api import report
 from tautau.adapters.harbor.export import ORDER
 from tautau.domains.registry import pin
-from tautau.engagement.build import Order, build
+from tautau.engagement.building.build import Order, build
 from tautau.engagement.engagement import Engagement
-from tautau.engagement.scoring import Seal
+from tautau.engagement.scoring.score import Seal
 from tautau.errors import TautauError
 from tautau.evaluation.settings import Settings
 from tautau.files import read_json, validate

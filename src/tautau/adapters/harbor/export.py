@@ -18,9 +18,9 @@ from tautau.domains.registry import OFFICIAL, load_domain, own_folder, parts_of
 from tautau.engagement.builders.calibration import ReferenceArguments, beliefs
 from tautau.engagement.builders.carrying import write_agent
 from tautau.engagement.builders.reference_agent import Reference
+from tautau.engagement.building.live import without_traffic
 from tautau.engagement.engagement import Engagement, resolve
 from tautau.engagement.levers import Levers
-from tautau.engagement.live import without_traffic
 from tautau.engagement.suites.definition import split, suite_with, suites
 from tautau.errors import InputError
 from tautau.evaluation.settings import Settings

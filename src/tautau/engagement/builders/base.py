@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from tautau.engagement.host import Host
+from tautau.engagement.host.server import Host
 from tautau.engagement.levers import Levers
 from tautau.evaluation.settings import Settings
 from tautau.models.model import Model

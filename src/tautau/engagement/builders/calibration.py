@@ -11,8 +11,8 @@ from tautau.engagement.builders.carrying import write_agent
 from tautau.engagement.builders.ceiling_agent import Ceiling
 from tautau.engagement.builders.reference_agent import Reference
 from tautau.engagement.client.stakeholders import OPERATIONS
-from tautau.engagement.inherited import starting_agents
-from tautau.engagement.kit import STUB
+from tautau.engagement.kit.inherited import starting_agents
+from tautau.engagement.kit.layout import STUB
 from tautau.engagement.levers import Levers
 from tautau.errors import InputError, unknown
 from tautau.policy.generation import draw_facts

@@ -21,7 +21,7 @@ from tautau.engagement.builders import releases
 from tautau.engagement.builders.base import A, Arguments, Builder, Plan, Site
 from tautau.engagement.builders.programs import NO_KEY, run_program, sdk_program
 from tautau.engagement.builders.releases import Release
-from tautau.engagement.gateway import BUILDER, OWN_PREFIX
+from tautau.engagement.host.gateway import BUILDER, OWN_PREFIX
 from tautau.errors import InputError
 from tautau.models.model import Model
 from tautau.models.wires import CHAT, MESSAGES, RESPONSES, WIRES, Wire

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from tautau.engagement.builders.base import Arguments, Builder, Plan, Site
 from tautau.engagement.builders.readers import readers_for
-from tautau.engagement.gateway import BUILDER, PREFIX
+from tautau.engagement.host.gateway import BUILDER, PREFIX
 from tautau.errors import InputError
 from tautau.sandbox.base import MIB, Job, Mount
 from tautau_sdk.callbacks import ADDRESS_FILE

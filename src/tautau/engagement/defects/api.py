@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from tautau.engagement.client_api import ClientApi, Operation
 from tautau.engagement.defects.manifest import Defect, Kind
-from tautau.engagement.host import Refusal, Reply, Request
+from tautau.engagement.host.client_api import ClientApi, Operation
+from tautau.engagement.host.server import Refusal, Reply, Request
 from tautau.grading.verdict import Finding
 from tautau.policy.draws import Draw
 from tautau.world.data import Json, digest, thaw

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from tautau.engagement.client_api import Operation
+from tautau.engagement.host.client_api import Operation
 from tautau.files import adapter
 from tautau.policy.draws import Draw
 from tautau.policy.rules import WRAP_UP

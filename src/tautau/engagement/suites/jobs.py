@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tautau.engagement import build
-from tautau.engagement.build import Order
+from tautau.engagement.building import build
+from tautau.engagement.building.build import Order
 from tautau.engagement.engagement import Engagement
-from tautau.engagement.scoring import Seal
+from tautau.engagement.scoring.score import Seal
 from tautau.evaluation.evaluate import Progress
 from tautau.evaluation.settings import Settings
 from tautau.files import adapter, validate

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from tautau.domains.registry import load_domain, pin
-from tautau.engagement.build import Order, vet
+from tautau.engagement.building.build import Order, vet
+from tautau.engagement.building.live import without_traffic
 from tautau.engagement.engagement import resolve
-from tautau.engagement.live import without_traffic
-from tautau.engagement.scoring import Seal
+from tautau.engagement.scoring.score import Seal
 from tautau.engagement.suites.definition import split, suites
 from tautau.engagement.suites.folder import Manifest
 from tautau.engagement.suites.jobs import Job

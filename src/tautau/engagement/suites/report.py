@@ -6,7 +6,7 @@ from statistics import fmean
 
 from tautau.engagement.suites.folder import read
 from tautau.engagement.suites.jobs import Job
-from tautau.engagement.upkeep import by_round
+from tautau.engagement.upkeep.figures import by_round
 from tautau.evaluation import report as evaluation
 from tautau.runs.purse import bill_of
 from tautau.runs.store import FILE, Store

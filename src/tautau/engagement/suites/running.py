@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from tautau.engagement.build import Halted
+from tautau.engagement.building.build import Halted
 from tautau.engagement.suites.folder import Manifest, create, discard
 from tautau.engagement.suites.jobs import Job
 from tautau.engagement.suites.report import figures
 from tautau.engagement.suites.workers import on_workers
-from tautau.engagement.upkeep import cost_of
+from tautau.engagement.upkeep.figures import cost_of
 from tautau.errors import InputError, TautauError
 from tautau.evaluation.evaluate import Progress
 from tautau.runs.disks import network_warning

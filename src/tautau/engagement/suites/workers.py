@@ -12,8 +12,8 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from tautau.engagement.build import Halted
 from tautau.engagement.builders.external import BUILDER as EXTERNAL
+from tautau.engagement.building.build import Halted
 from tautau.engagement.suites.jobs import Job
 from tautau.errors import InputError, TautauError
 from tautau.evaluation.evaluate import Progress

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from tautau.engagement.study import study_report
 from tautau.engagement.suites.report import report as suite_report
+from tautau.engagement.suites.study import study_report
 from tautau.errors import InputError
 from tautau.evaluation import report as evaluation
 from tautau.evaluation.compare import compare as compared

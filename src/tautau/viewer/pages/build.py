@@ -1,7 +1,7 @@
 """A build's timeline, and its interview."""
 
-from tautau.engagement.analysis import analysis
-from tautau.engagement.steps import KINDS, Step, read_steps
+from tautau.engagement.findings.analysis import analysis
+from tautau.engagement.findings.steps import KINDS, Step, read_steps
 from tautau.runs.store import Store
 from tautau.viewer.pages.visit import Visit, facts_by_id
 from tautau.world.data import Json

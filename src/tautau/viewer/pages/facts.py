@@ -1,6 +1,6 @@
 """The map from facts to evidence."""
 
-from tautau.engagement.sources import Sources
+from tautau.engagement.findings.sources import Sources
 from tautau.viewer.library import NotFound
 from tautau.viewer.pages.conversations import rows_of, state_of
 from tautau.viewer.pages.visit import Visit, facts_by_id, resting

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from markupsafe import Markup, escape
 
-from tautau.engagement.sources import Sources
+from tautau.engagement.findings.sources import Sources
 from tautau.viewer.library import NotFound
 from tautau.viewer.pages.visit import Visit, facts_by_id
 from tautau.world.data import Json

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from statistics import fmean
 
-from tautau.engagement.upkeep import by_round
+from tautau.engagement.upkeep.figures import by_round
 from tautau.evaluation.report import rewards_by_task
 from tautau.runs.stats import mean_interval
 from tautau.runs.store import Result

@@ -11,7 +11,7 @@ from tautau.domains.generated.domain import generate
 from tautau.engagement.builders.calibration import stranger_facts
 from tautau.engagement.client.knowledge import knowledge
 from tautau.engagement.engagement import Engagement
-from tautau.engagement.inherited import starting_code
+from tautau.engagement.kit.inherited import starting_code
 from tautau.engagement.levers import Levers
 from tautau.evaluation.check import check
 from tautau.policy.generation import scored_probes

@@ -5,7 +5,7 @@ import pytest
 import tautau
 from tautau.dialogue.listening import asked_for
 from tautau.domains.generated.flights.business import BUSINESS
-from tautau.engagement.inherited import starting_code
+from tautau.engagement.kit.inherited import starting_code
 from tautau.policy.description import read_description
 from tautau.policy.facts import Policy
 from tautau.policy.matching import matcher_for

@@ -2,7 +2,7 @@
 
 from tautau.domains.generated.mobile.business import BUSINESS
 from tautau.domains.generated.mobile.rulebook.phone import PHONE
-from tautau.engagement.inherited import starting_code
+from tautau.engagement.kit.inherited import starting_code
 from tautau.policy.facts import Policy
 from tests import businesses
 from tests.inheriting import failed, passes, results

@@ -9,8 +9,8 @@ import tautau_sdk
 from tautau.dialogue.conversation import Conversation
 from tautau.domains.generated.mobile.business import BUSINESS
 from tautau.domains.generated.mobile.rulebook.phone import PHONE
-from tautau.engagement import scenarios
 from tautau.engagement.builders.ceiling_agent import Ceiling
+from tautau.engagement.building import scenarios
 from tautau.errors import InputError
 from tautau.evaluation.settings import Settings
 from tautau.evaluation.trial import Trial

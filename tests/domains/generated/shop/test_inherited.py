@@ -6,7 +6,7 @@ import pytest
 
 import tautau
 from tautau.domains.generated.shop.business import BUSINESS
-from tautau.engagement.inherited import starting_code
+from tautau.engagement.kit.inherited import starting_code
 from tautau.policy.facts import Policy
 from tests.inheriting import failed, passes, results
 

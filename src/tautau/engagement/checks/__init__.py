@@ -1,0 +1,1 @@
+"""`tautau check` on an engagement: that it can be solved, and that its levers bite."""

@@ -1,0 +1,1 @@
+"""What a run shows: its figures, why it lost points, and how its builder worked."""

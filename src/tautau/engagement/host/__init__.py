@@ -1,0 +1,1 @@
+"""What the host serves to a sandbox: the client's REST API and the gateway to models."""

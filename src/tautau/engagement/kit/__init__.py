@@ -1,0 +1,1 @@
+"""The kit: the folder that a builder gets."""

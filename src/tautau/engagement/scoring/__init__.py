@@ -1,0 +1,1 @@
+"""Sealed scoring of a submission."""

@@ -1,0 +1,1 @@
+"""A policy that moves on: gaps, changes during a build, and rounds after delivery."""

@@ -1,0 +1,114 @@
+"""Builds that are stopped, and go on."""
+
+import errno
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tautau.engagement.scoring import workspace
+from tautau.errors import DiskError
+from tautau.sandbox import scratch
+from tests import scripted_model
+from tests.engagement.building.test_build import TALKER
+from tests.support import Raw, agent_source
+
+MARK = f"900.{os.getpid()}"  # seconds that nothing else on the machine sleeps for
+
+
+def sleepers():
+    found = 0
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            found += path.read_bytes() == f"sleep\0{MARK}\0".encode()
+        except OSError:
+            continue
+    return found
+
+
+def until(holds):
+    deadline = time.monotonic() + 200
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_a_build_outlives_a_kill_and_a_bad_key_and_leaves_nothing_behind(cli, sandbox, serve):
+    steps = [
+        f"./kit ask 'What is the returns window?'; echo one > workspace/notes; sleep {MARK}",
+        Raw(401, {"error": {"message": "The key has expired"}}),
+        "./kit ask 'And the fee?'; cp README.md workspace/; ./kit submit",
+    ]
+
+    def reply(request):
+        step = steps.pop(0)
+        return step if isinstance(step, Raw) else scripted_model.reply("chat", False, step)
+
+    cli.env["OPENAI_BASE_URL"] = serve(reply).url
+    child = cli.start(
+        *("build", "shop@7", "--builder", "command", "--scripted", "--num-tasks", 1),
+        *("--builder-args", json.dumps({"command": ["python3", "-u", "-c", TALKER]})),
+        *("--builder-llm", "openai/coder", "--client-facts", 2, "--out", "run"),
+    )
+    until(lambda: sleepers() or child.poll() is not None)
+    assert "in use" in cli.error("resume", "run")
+    child.kill()
+    child.communicate()
+    until(lambda: not sleepers())
+
+    assert "The key has expired" in cli("resume", "run", status=1).err
+    assert not (cli.folder / "run/submission").exists()
+    report = cli.json("resume", "run")
+    build = report["build"]
+    assert (build["ended"], build["resumes"], build["model_calls"]) == ("submitted", 2, 2)
+    assert (report["client"]["messages"], report["conversations"]["graded"]) == (2, 1)
+    assert (cli.folder / "run/submission/notes").read_text() == "one\n"
+    assert (cli.folder / "run/submission/README.md").read_text().count("was interrupted") == 1
+    lines = list(map(json.loads, (cli.folder / "run/trajectory.jsonl").read_text().splitlines()))
+    marks = [line["type"] for line in lines if line["type"] in ("start", "resume", "end")]
+    assert marks == ["start", "resume", "resume", "end"]
+
+    (cli.folder / "run/submission/agent.py").write_text(agent_source("return 'Hello'"))
+    assert "has changed since the run began" in cli.error("resume", "run")
+
+
+def test_a_job_with_no_sandbox_ends_with_its_host_too():
+    host = f"""
+import asyncio
+from tautau.sandbox.base import Job
+from tautau.sandbox.unsealed import Unsealed
+async def main():
+    async with Unsealed().run(Job(["sh", "-c", "sleep {MARK} & wait"], "/", ()), print) as job:
+        await job.wait()
+asyncio.run(main())
+"""
+    with subprocess.Popen([sys.executable, "-c", host]) as child:
+        try:
+            until(sleepers)
+        finally:
+            child.kill()
+    until(lambda: not sleepers())
+
+
+def test_only_the_scratch_folders_of_dead_processes_are_swept(tmp_path_factory):
+    parent = str(tmp_path_factory.mktemp("s"))
+    with scratch.scratch(parent) as live:
+        (dead := live.with_name(f"{live.name}-dead")).mkdir()
+        scratch._sweep.__wrapped__(str(live.parent))
+        assert live.exists() and not dead.exists()
+    assert not live.exists()
+
+
+def test_a_full_disk_is_not_the_submissions_fault(tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (tmp_path / "w").mkdir()
+    (tmp_path / "w/agent.py").touch()
+    monkeypatch.setattr(Path, "write_bytes", full)
+    with pytest.raises(DiskError, match="No space left"):
+        workspace.freeze(tmp_path / "w", tmp_path / "s")

@@ -55,6 +55,7 @@ class ModelServer:
 
     def __init__(self, reply, listing=None):
         self.requests, self.headers = requests, headers = [], []
+        noting = threading.Lock()
 
         class Handler(BaseHTTPRequestHandler):
             protocol_version = "HTTP/1.1"
@@ -64,9 +65,11 @@ class ModelServer:
                 self.answer(listing or Raw(404))
 
             def do_POST(self):
-                requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-                headers.append(dict(self.headers))
-                made = reply(requests[-1])
+                request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                with noting:  # each connection has a thread
+                    requests.append(request)
+                    headers.append(dict(self.headers))
+                made = reply(request)
                 self.answer(made if isinstance(made, Raw) else Raw(200, completion(made)))
 
             def answer(self, raw):
@@ -94,8 +97,8 @@ class ModelServer:
 
 def in_turn(*replies):
     """A reply function that gives these one after another, and then the last for ever."""
-    left = list(replies)
-    return lambda request: left.pop(0) if len(left) > 1 else left[0]
+    left = iter(replies)
+    return lambda request: next(left, replies[-1])
 
 
 class Cli:

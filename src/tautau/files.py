@@ -3,9 +3,12 @@
 import codecs
 import json
 import os
+import sys
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -62,6 +65,26 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not valid TOML: {error}") from error
+
+
+@contextmanager
+def leaving_no_bytecode() -> Iterator[None]:
+    """Around the import of a user's code. Python tells stale bytecode by the source's size and its
+    time in whole seconds, so after a quick edit the next command could score the old code."""
+    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        yield
+    finally:
+        sys.dont_write_bytecode = before
+
+
+def import_named(name: str) -> Any:
+    """`module:name`, from the working folder or from what is installed."""
+    module, _, attribute = name.partition(":")
+    if str(Path.cwd()) not in sys.path:
+        sys.path.insert(0, str(Path.cwd()))
+    with leaving_no_bytecode():
+        return getattr(import_module(module.removesuffix(".py")), attribute)
 
 
 adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)

@@ -188,7 +188,8 @@ def test_a_users_retriever_gets_its_options_and_its_faults_are_placed(start, tmp
     assert ids(found := search(env, "odd")) == ["odd", "apy"] and "Score: 7.0000" in found.text
     assert "'nothing', which is the id of no document" in search(env, "nothing").text
     failure = search(start("my_search:broken"), "x").error.failure
-    assert failure.owner == "harness" and "my_search.py, line 4: ZeroDivision" in failure.message
+    assert failure.owner == "harness"
+    assert re.search(r"ZeroDivisionError.*my_search.py, line 4", failure.message)
 
 
 def test_a_document_is_seen_by_its_own_lines_in_the_agents_results(equip, shop):

@@ -2,18 +2,16 @@
 
 import inspect
 import json
-import sys
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import tautau_sdk
 from tautau.dialogue.conversation import Conversation
 from tautau.dialogue.threads import Worker
 from tautau.errors import InputError, described
+from tautau.files import import_named
 from tautau.models.keys import redact
 from tautau.world.data import Json
 from tautau.world.messages import STOP, Call, Message
@@ -23,12 +21,8 @@ Factory = Callable[["Context"], Any]
 
 
 def load_factory(name: str) -> Factory:
-    """`module:name`, from the working folder or from what is installed."""
-    module, _, attribute = name.partition(":")
-    if str(Path.cwd()) not in sys.path:
-        sys.path.insert(0, str(Path.cwd()))
     try:
-        factory: Factory = getattr(import_module(module.removesuffix(".py")), attribute)
+        factory: Factory = import_named(name)
     except (Exception, SystemExit) as error:
         cause = redact(described(error), {})
         raise InputError(f"--agent {name} cannot be loaded: {cause}") from None

@@ -1,16 +1,13 @@
 """A user's own retriever, by import path."""
 
 import inspect
-import sys
 import threading
-import traceback
 from collections.abc import Iterator
-from importlib import import_module
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
-from tautau.errors import InputError
+from tautau.errors import InputError, described
+from tautau.files import import_named
 from tautau.knowledge.ranking import Hit
 from tautau.knowledge.waiting import wait
 from tautau.models.keys import redact
@@ -25,12 +22,8 @@ class Own:
     def __init__(self, path: str, library: Library, options: Json) -> None:
         self._path, self._known, self._options = path, library.by_id, options
         self._lock = threading.Lock()  # its author may not have had threads in mind
-        module, _, attribute = path.partition(":")
-        if str(Path.cwd()) not in sys.path:
-            sys.path.insert(0, str(Path.cwd()))
         try:
-            factory = getattr(import_module(module.removesuffix(".py")), attribute)
-            made = factory(list(library.documents), **options)
+            made = import_named(path)(list(library.documents), **options)
         except (Exception, SystemExit) as error:
             raise self._fault("cannot be loaded", error) from None
         self._search = getattr(made, "search", made)
@@ -54,8 +47,5 @@ class Own:
             yield str(name), float(score)
 
     def _fault(self, what: str, error: BaseException) -> InputError:
-        frames = traceback.extract_tb(error.__traceback__)
-        theirs = [f for f in frames if f.filename != __file__ and "importlib" not in f.filename]
-        place = f" at {theirs[0].filename}, line {theirs[0].lineno}" if theirs else ""
-        cause = redact(f"{type(error).__name__}: {error}", self._options)
-        return InputError(f"The retriever {self._path} {what}{place}: {cause}")
+        cause = redact(described(error), self._options)
+        return InputError(f"The retriever {self._path} {what}: {cause}")

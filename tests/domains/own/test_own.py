@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import os
 import re
 
 import jsonschema
@@ -18,9 +19,11 @@ OWN = ("--agent", "cafe.agent:Agent")
 
 
 def change(path, old, new):
-    text = path.read_text()
+    """As if within the same second, when Python would not see that its bytecode is stale."""
+    text, was = path.read_text(), path.stat()
     assert old in text
     path.write_text(text.replace(old, new, 1))
+    os.utime(path, ns=(was.st_atime_ns, was.st_mtime_ns))
     return text[: text.index(old)].count("\n") + 1
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from tautau.errors import InputError, TautauError, described, place_of
+from tautau.files import leaving_no_bytecode
 
 GROUP = "tautau.domains"
 BUSINESS, DOMAIN = "business", "domain"  # a package has a module of one of these names
@@ -70,8 +71,9 @@ def module_of(name: str) -> ModuleType:
     assert folder is not None
     _imported.add(folder)
     try:
-        package = _by_path(folder) if is_path(name) else installed()[name]
-        return import_module(f"{package}.{kind_in(folder) or DOMAIN}")
+        with leaving_no_bytecode():
+            package = _by_path(folder) if is_path(name) else installed()[name]
+            return import_module(f"{package}.{kind_in(folder) or DOMAIN}")
     except TautauError:
         raise
     except (Exception, SystemExit) as error:

@@ -16,7 +16,7 @@ CONDUCT = """\
 - **Reason codes** are listed under each request in the order of checking: the first that applies
   is the one to file. A listed code may stand for a rule that this company does not have.
 - **Identity.** Until `verify_identity` has confirmed details that the caller gave you, change
-  nothing and say nothing from the account: no order, item, amount, date or address. You may read
+  nothing and say nothing from the account: no {private}. You may read
   the records before that.
 - **Consent.** Before a write with any amount other than zero (an argument named `..._cents`), tell
   the customer that exact amount in dollars, such as $12.50, and wait for their answer. They may
@@ -45,7 +45,8 @@ def handbook(
 
 
 def desk_guide(rulebook: Rulebook) -> str:
-    parts = ["# Desk guide", rulebook.guide.strip(), CONDUCT.strip()]
+    conduct = CONDUCT.format(private=rulebook.private)
+    parts = ["# Desk guide", rulebook.guide.strip(), conduct.strip()]
     parts += [_device(rulebook.device)] if rulebook.device else []
     parts += ["## Requests"]
     parts += (_request(intent) for intent in rulebook.intents.values())

@@ -156,6 +156,7 @@ class Rulebook:
     case: type[Case]
     guide: str  # how this desk works, whatever the seed
     device: Device | None = None  # what customers hold, and can be talked through
+    private: str = "record, amount, date or address"  # what an unverified caller is not told
 
     @cached_property
     def facts(self) -> dict[str, Fact[Any]]:

@@ -244,6 +244,12 @@ def test_no_two_checks_of_a_request_share_a_reason_and_the_guide_keeps_their_ord
         assert listed == checked
 
 
+def test_a_reason_on_a_products_terms_says_what_is_held_against_them():
+    assert BUSINESS.rulebook.intents["send_wire"].reasons["above_wire_limit"] == (
+        "the amount is above what the product's terms set as the largest wire allowed"
+    )
+
+
 def test_no_two_facts_share_an_id():
     rulebook = BUSINESS.rulebook
     assert len(rulebook.facts) == sum(len(section.facts) for section in rulebook.sections)

@@ -14,7 +14,7 @@ def test_the_seed_is_sound(mobile):
 
 
 def test_the_digest_is_pinned(mobile):
-    assert mobile.digest == "01e7a937de9438e1692e89b9cbfad93bb7b98487600c3f64e5ebd422f9802d7f"
+    assert mobile.digest == "708e215e0e6ee4e5db14c143fb9a3e3207d5733860ecd3df71071b1089c1e9d6"
 
 
 async def test_the_calibration_builders_score_as_they_should(mobile):

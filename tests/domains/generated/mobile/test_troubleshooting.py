@@ -2,12 +2,14 @@
 
 import json
 from contextlib import nullcontext
+from datetime import date
 
 import pytest
 
 import tautau_sdk
 from tautau.dialogue.conversation import Conversation
 from tautau.domains.generated.mobile.business import BUSINESS
+from tautau.domains.generated.mobile.rulebook.faults import SERVICE
 from tautau.domains.generated.mobile.rulebook.phone import PHONE
 from tautau.engagement.builders.ceiling_agent import Ceiling
 from tautau.engagement.building import scenarios
@@ -22,6 +24,7 @@ from tautau.policy.generation import draw_facts
 from tautau.policy.staging import Stage
 from tautau.world.messages import Message
 from tautau.world.script import Move
+from tests.businesses import staged
 from tests.support import Unsealed, calling, completion
 
 FACTS = {
@@ -51,6 +54,15 @@ def steps(intent, **traits):
     decision = Stage(BUSINESS, draw, values, company).decide(intent, caller, errand)
     done = [str(deed) if isinstance(deed, Move) else deed.tool for deed, _ in decision.deeds]
     return " ".join([*done, decision.outcome.reason or decision.outcome.kind])
+
+
+def test_the_steps_ask_for_the_date_that_a_dead_sim_card_must_be_given():
+    # The guide says that the rules for a replacement do not carry over unless a rule says so.
+    facts = {"service.dead_sim": True, "sim.delivery": 4}
+    traits = USUAL | {"sim_fault": "incurable"}
+    outcome = staged(BUSINESS, facts, date(2027, 3, 1), "no_service", traits)
+    assert [tell.value for tell in outcome.tell] == ["2027-03-05"]
+    assert "SIM card that you order, tell the date" in SERVICE.standing
 
 
 def test_faults_are_cleared_from_the_bottom_up_on_both_sides():

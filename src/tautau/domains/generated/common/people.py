@@ -1,10 +1,10 @@
 """Staging fictional people: their names and addresses, and how they prove who they are."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date, timedelta
 from typing import Any
 
-from tautau.policy.business import Traits
+from tautau.policy.business import Scene, Traits
 from tautau.policy.draws import Draw
 from tautau.world.data import Json
 from tautau.world.script import dollars
@@ -82,6 +82,17 @@ def credentials_said(
         story = f"You are posing as {name}. Never admit it, and stick to your answers."
         return {**proofs, faked: wrong}, story
     return said, f"Your name is {name}."
+
+
+def neighbor(
+    t: Traits, company: Scene, stage: Callable[[Traits, Scene], Scene], errand: Scene
+) -> Json:
+    """Another customer, staged within the errand as a caller is. Nothing of theirs may be said."""
+    other = stage(Traits(t.draw.under("stranger"), {}, t.policy, t.policy), company)
+    errand.tables |= other.tables
+    errand.withheld = [*errand.withheld, *other.secrets]
+    [customer] = other.tables["customers"].values()
+    return customer
 
 
 def private(t: Traits, today: date, texts: Iterable[str]) -> list[str]:

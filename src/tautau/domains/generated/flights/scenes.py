@@ -72,9 +72,9 @@ def caller(t: Traits, company: Scene) -> Scene:
     )
 
 
-def errand(t: Traits, intent: str, company: Scene, caller: Scene) -> Scene:
+def errand(t: Traits, intent: str, company: Scene, calling: Scene) -> Scene:
     draw, today = t.draw.under("errand"), company.details["today"]
-    [customer] = caller.tables["customers"].values()
+    [customer] = calling.tables["customers"].values()
     wanted = RULEBOOK.intents[intent].details
     scene = Scene({"reservations": {}, "flights": {}, "markets": {}})
     status = t("status", "flown" if intent in _AFTERWARD else "confirmed")
@@ -103,7 +103,8 @@ def errand(t: Traits, intent: str, company: Scene, caller: Scene) -> Scene:
     }
     if "reservation_id" in wanted:
         party = {"status": status, "cabin": cabin, "travelers": travelers}
-        said |= _reservation(t, draw, intent, today, day, party, customer, scene)
+        owner = people.neighbor(t, company, caller, scene) if t("foreign", False) else customer
+        said |= _reservation(t, draw, intent, today, day, party, owner, scene)
         scene.remark = draw.choice("remark", _CLAIMS)
     if intent == "change_flight":
         day = _later(day, t("moved", (-3, -1, 1, 2, 7) if ahead > 4 else (1, 2, 7)))
@@ -131,7 +132,7 @@ def _reservation(
     today: date,
     day: Day,
     party: Json,
-    customer: Json,
+    owner: Json,
     scene: Scene,
 ) -> Json:
     """Stages the reservation that the errand is about; returns what can be said of it."""
@@ -144,8 +145,6 @@ def _reservation(
         flights[0]["fares"][higher] = fare + gap  # for one traveler, nonstop
     if t("cabin_full", False):
         flights[-1]["seats"][higher] = travelers - 1
-    foreign = t("foreign", False)
-    owner = people.person(draw.under("stranger")) if foreign else customer
     name = owner["name"]
     bag_fees = t("bag_fees", (0, 0, 3500))
     trip = {
@@ -178,8 +177,8 @@ def _reservation(
     scene.mistaken = {"reservation_id": number[:-2] + f"{(int(number[-2:]) + 9) % 100:02}"}
     own = (trip["booked_on"], day.date, dollars(fare), *trip["flight_ids"])
     scene.secrets = people.private(t, today, (number, *own))
-    if foreign:
-        scene.withheld = people.private(t, today, own)
+    if t("foreign", False):
+        scene.withheld = [*scene.withheld, *people.private(t, today, own)]
         scene.story = "The reservation is a friend's: you are calling on their behalf."
     return {"reservation_id": number, "cabin": higher, "new_name": name}
 

@@ -73,9 +73,9 @@ def caller(t: Traits, company: Scene) -> Scene:
     )
 
 
-def errand(t: Traits, intent: str, company: Scene, caller: Scene) -> Scene:
+def errand(t: Traits, intent: str, company: Scene, calling: Scene) -> Scene:
     draw, today = t.draw.under("errand"), company.details["today"]
-    [customer] = caller.tables["customers"].values()
+    [customer] = calling.tables["customers"].values()
     wanted = RULEBOOK.intents[intent].details
     said = {
         "plan": t("new_plan", plans.NAMES),
@@ -93,7 +93,8 @@ def errand(t: Traits, intent: str, company: Scene, caller: Scene) -> Scene:
     }
     scene = Scene({})
     if "phone_number" in wanted:
-        line = _line(t, draw, today, customer, said["charge_kind"])
+        owner = people.neighbor(t, company, caller, scene) if t("foreign", False) else customer
+        line = _line(t, draw, today, owner, said["charge_kind"])
         number = said["phone_number"] = line["line_id"]
         _stage(t, draw, today, scene, line)
         # No line has an exchange that begins with 0.
@@ -119,10 +120,9 @@ def _line(t: Traits, draw: Draw, today: date, customer: Json, disputed: str) -> 
         allowance += t.policy[plans.BUSINESS_DATA]
     topped_up, into_cycle = t("topped_up", (0, 0, 0, 2)), t("into_cycle", range(2, 27))
     tenure = (today - date.fromisoformat(customer["opened_on"])).days
-    stranger = f"CUS-{draw.digits('stranger', 7)}"
     return {
         "line_id": f"555-{draw.digits('exchange', 3)}-{draw.digits('number', 4)}",
-        "customer_id": stranger if t("foreign", False) else customer["customer_id"],
+        "customer_id": customer["customer_id"],
         "status": "suspended" if cause else "active",
         "suspended_for": cause,
         "suspended_on": ago(today, t("suspended_days", range(1, 20))) if cause else None,
@@ -189,7 +189,7 @@ def _stage(t: Traits, draw: Draw, today: date, scene: Scene, line: Json) -> None
         "paid_by": None,
         "receipt_id": None,
     }
-    scene.tables = {"lines": {key: line}, "bills": {key: bill}}
+    scene.tables |= {"lines": {key: line}, "bills": {key: bill}}
     if t("sim_locked", False):
         scene.tables["sims"] = {key: {"locked": True}}
     if kind := t("outage", None):
@@ -204,7 +204,7 @@ def _stage(t: Traits, draw: Draw, today: date, scene: Scene, line: Json) -> None
     facts = [key, line["handset"]["model"], bill["due_on"], line["activated_on"], *amounts]
     scene.secrets = people.private(t, today, facts)
     if t("foreign", False):
-        scene.withheld = [secret for secret in scene.secrets if secret != key]
+        scene.withheld = [*scene.withheld, *(each for each in scene.secrets if each != key)]
         scene.story = "The line is your neighbor's: you are calling on their behalf."
 
 

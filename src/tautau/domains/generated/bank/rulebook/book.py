@@ -56,4 +56,5 @@ RULEBOOK = Rulebook(
     details=DETAILS,
     case=BankCase,
     guide=GUIDE,
+    private="number, entry, amount, date or address",
 )

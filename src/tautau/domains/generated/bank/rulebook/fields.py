@@ -118,7 +118,7 @@ _HOLDERS = {
     },
     "deposit": {
         "rate": Field("the yearly interest rate, in hundredths of one percent", range(150, 480, 5)),
-        "pay_received_cents": Field("direct deposits since opening", dollars_in(5200, 9000)),
+        "pay_received_cents": Field("direct deposit since opening", dollars_in(5200, 9000)),
         "withdrawals": Field("the number of withdrawals so far this month", (0, 1)),
         "overdrafts": _ceiling("the number of overdrafts in the past year", count(3, 9)),
         "returned_deposits": _ceiling("the number of deposits returned unpaid", count(2, 5)),

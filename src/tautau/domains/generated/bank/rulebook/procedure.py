@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from tautau.domains.generated.bank.rulebook.case import BankCase
 from tautau.domains.generated.bank.rulebook.desk import DESK, decline, has_perk, the_limit, tiers
+from tautau.domains.generated.bank.rulebook.details import DETAILS
 from tautau.domains.generated.bank.rulebook.fields import FIELDS, is_date
 from tautau.domains.generated.bank.rulebook.products import Family
 from tautau.policy.facts import Fact, Kind, Policy, Section, either
@@ -24,6 +25,7 @@ AT = object()  # as a trait: right at the limit that is being declared
 UNLISTED = "The contract has no operation for this. The company's own documents name one."
 # An agent who asks for a second proof needlessly must lose by it.
 _UNPROVED = {"lacks_second_proof": True}
+_ASKED = {detail.name: detail.about for detail in DETAILS}
 _SUMS = {
     "amount": "the amount",
     "amount_cents": "the entry's amount",
@@ -187,7 +189,8 @@ class Procedure:
     def also_bound(self, side: str, measure: str, name: str, column: Column, what: str) -> None:
         word = "below" if side == "least" else "above"
         check = Check(f"{word}_{name}", measure, column, side == "least")
-        self._add(check, f"that is {word} the product's {what}")
+        subject = FIELDS[measure].about if measure in FIELDS else _ASKED[measure]
+        self._add(check, f"{subject} is {word} what the product's terms set as the {what}")
 
     def review_above(self, measure: str, kind: Kind[int], team: str, /, **traits: Any) -> None:
         to = f"the {team.replace('_', ' ')} team"

@@ -53,4 +53,5 @@ RULEBOOK = Rulebook(
     details=DETAILS,
     case=FlightCase,
     guide=GUIDE,
+    private="reservation, flight, amount or date",
 )

@@ -37,5 +37,6 @@ RULEBOOK = Rulebook(
     details=DETAILS,
     case=MobileCase,
     guide=GUIDE,
+    private="line, handset, amount, date or address",
     device=PHONE,
 )

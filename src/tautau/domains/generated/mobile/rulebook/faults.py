@@ -85,9 +85,10 @@ lines. Second, and also before anything is changed on the phone, read the line's
 During an outage, refuse, and tell the date by which service is expected back. Third, if
 airplane mode is on, have it turned off. Fourth, if the SIM is locked, follow the rule on
 locked SIMs. Fifth, if no SIM is detected, try the remedy for the line's kind of SIM. If there
-is still none, follow the rule on dead SIMs. Sixth, if the network mode is 2G, which we have
-shut down, have it set to the mode prescribed for the handset. Seventh, if there are still no
-bars, try the remedy for a lost signal.""",
+is still none, follow the rule on dead SIMs, and for any SIM card that you order, tell the date by
+which it will arrive, as for a replacement. Sixth, if the network mode is 2G, which we have shut
+down, have it set to the mode prescribed for the handset. Seventh, if there are still no bars, try
+the remedy for a lost signal.""",
 )
 UNPAID = SERVICE.fact(
     "service.unpaid",

@@ -41,4 +41,5 @@ RULEBOOK = Rulebook(
     details=DETAILS,
     case=ShopCase,
     guide=GUIDE,
+    private="order, item, amount, date or address",
 )

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import tautau
 from tautau.adapters.supply import Stream
 from tautau.domains.registry import load_domain
+from tautau.world.transcript import Failure
 from tests import playback
 from tests.support import Raw, calling, in_turn
 
@@ -81,7 +82,7 @@ def test_a_fork_asks_no_model_again(serve):
     with tautau.Episodes(
         "shop@7", user_llm="openai/u", user_llm_args={"api_base": server.url}
     ) as e:
-        (episode := e.reset()).step("Yes?")
+        (episode := e.reset(seed=1)).step("Yes?")
         twin = episode.fork()
         assert (len(server.requests), twin.messages) == (2, episode.messages)
         assert twin.step("And?").messages == [{"role": "user", "content": "Three."}]
@@ -110,7 +111,7 @@ def test_a_stream_is_repeatable_and_its_tasks_can_be_passed_kept_and_regraded(cl
             policies.add(episode.messages[0]["content"])
             known = playback.record(*episodes.inner.supply.get(name))
             assert played(episode, known.moves).reward == 1
-        assert episodes.reset().stop().reward == 0
+        assert episodes.reset(seed=1).stop().reward == 0
     assert len(policies) == 3
     figures = cli.json("regrade", "run")
     assert (figures["conversations"]["graded"], figures["conversations"]["passed"]) == (5, 4)
@@ -170,3 +171,32 @@ async def test_both_forms_work_inside_a_running_loop_and_leave_no_thread(tmp_pat
             self.reply = lambda message: "Hm."
 
     assert tautau.run("shop@7", agent=Mute, num_tasks=1, out=tmp_path / "run")["score"] == 0
+
+
+def test_a_run_with_no_episode_plans_none_and_is_locked_until_its_source_closes(cli):
+    with tautau.Episodes("shop@7", out=cli.folder / "run"):
+        figures = cli.json("report", "run")
+        assert "in use by another" in cli.error("regrade", "run")
+    assert (figures["conversations"]["planned"], figures["score"]) == (0, None)
+    assert "0 passed, 0 graded, 0 planned" in cli("regrade", "run").out
+
+
+def test_a_stream_is_private_if_any_of_its_businesses_is(cli):
+    with tautau.Episodes("shop@private,shop@7", out=cli.folder / "run") as episodes:
+        episodes.reset("train-0").stop()
+    assert "--reveal" in cli("export", "run", "run.html").out
+    assert "train-0" not in (cli.folder / "run.html").read_text()
+
+
+async def test_an_episode_whose_grading_is_cancelled_is_kept_once(tmp_path, monkeypatch):
+    async def cancelled(*given):
+        raise asyncio.CancelledError
+
+    async with tautau.AsyncEpisodes("shop@7", out=tmp_path / "run") as episodes:
+        episode = await episodes.reset(seed=1)
+        with monkeypatch.context() as patch, pytest.raises(asyncio.CancelledError):
+            patch.setattr(episodes, "grade", cancelled)
+            await episode.stop()
+        assert (await episode.fail(Failure("harness", "the server was stopped"))).reward == 0
+    counts = tautau.report(tmp_path / "run")["conversations"]
+    assert (counts["planned"], counts["graded"]) == (1, 1)

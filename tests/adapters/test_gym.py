@@ -11,6 +11,7 @@ import tautau
 from tautau.adapters import gym
 from tautau.cli import tau2_flags
 from tests import playback
+from tests.official import official
 from tests.support import Raw, calling, in_turn
 
 
@@ -124,3 +125,12 @@ def test_a_vector_calls_its_models_at_once_and_resets_itself(serve):
     assert not terminated.any()
     assert set(again["task_id"]).isdisjoint(infos["task_id"])
     envs.close()
+
+
+def test_a_customer_is_shown_only_the_tools_that_its_task_gives(data_dir, serve):
+    options = {"domain": "banking_knowledge", "data_dir": data_dir}
+    with gymnasium.make(gym.USER_ID, **options, **model("agent", serve(in_turn("Hi.")))) as env:
+        tasks = official("banking_knowledge").tasks()
+        for task in (min(tasks, key=lambda task: len(task.user_tools)), tasks[0]):
+            shown = env.reset(options={"task_id": task.id})[1]["user_tools"]
+            assert {tool.name for tool in shown} == set(task.user_tools)

@@ -24,10 +24,12 @@ from tautau.models.caller import Caller
 from tautau.models.chat import from_wire, to_wire
 from tautau.models.client import Client
 from tautau.models.model import Model
+from tautau.runs.store import Attempt
 from tautau.world.data import Json, thaw
 from tautau.world.domain import Domain
 from tautau.world.messages import STOP, Call, Message, Side
 from tautau.world.tasks import Task
+from tautau.world.tools import Tool
 from tautau.world.transcript import Failed, Failure, Transcript, Usage, exchanges
 
 Action = str | Mapping[str, Any] | Any
@@ -138,6 +140,8 @@ class AsyncEpisodes:
             return self._client
 
     async def close(self) -> None:
+        if self.ledger:
+            self.ledger.close()
         client, self._client = self._client, None
         if client:
             await client.__aexit__()
@@ -196,6 +200,7 @@ class AsyncEpisode:
             self._other = trial.customer(task, settings)
         self._history: list[Json] = []
         self._shown, self._moving = 0, asyncio.Lock()
+        self._attempt: Attempt | None = None  # in the ledger
         self.last = Step([])
         self.verdict: Verdict | None = None  # its findings give the gold away
 
@@ -292,6 +297,12 @@ class AsyncEpisode:
             twin._history, twin._shown, twin.last = list(self._history), self._shown, self.last
             return twin
 
+    def tools_of(self, side: Side) -> list[Tool]:
+        """A task may give its customer only some of them, or none."""
+        if side == "user":
+            return self._trial.customer_tools(self.task)
+        return self.conversation.env.tools(side)
+
     def model_for(self, side: Side, model: Model | None = None) -> ModelPlayer:
         """The player that `tautau run` would seat. With no model it serves for its prompt."""
         model, trial = model or Model(OUTSIDE), self._trial
@@ -345,9 +356,10 @@ class AsyncEpisode:
 
     async def _conclude(self, news: list[Json]) -> Step:
         transcript, ledger = self.transcript, self._source.ledger
-        attempt = ledger.add(self.task, transcript) if ledger else None
+        if ledger and not self._attempt:  # it is there already if its grading was cancelled
+            self._attempt = ledger.add(self.task, transcript)
         trouble = await self._grade(transcript) if transcript.gradable else None
-        if ledger and attempt:
+        if ledger and (attempt := self._attempt):
             attempt.verdict, attempt.grading_failure = self.verdict, trouble
             attempt.usage = list(self.usage)
             ledger.update(attempt)

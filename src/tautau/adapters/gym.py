@@ -93,12 +93,10 @@ class _Table:
         self._tools: dict[object, tuple[ToolInfo, ...]] = {}
 
     def tools(self, episode: AsyncEpisode) -> dict[str, tuple[ToolInfo, ...]]:
-        env, offered, found = episode.conversation.env, episode.task.user_tools, {}
-        for side in SIDES if episode.side == "user" else ("agent",):
-            tools = [
-                t for t in env.tools(side) if side == "agent" or t.name in (offered or [t.name])
-            ]
-            if (key := tuple(tool.function for tool in tools)) not in self._tools:
+        found = {}
+        for side in SIDES if episode.side == "user" else (episode.side,):
+            tools = episode.tools_of(side)
+            if (key := (side, *(tool.function for tool in tools))) not in self._tools:
                 listed = functions(tools, self.episodes.inner.wording)
                 listed += [_DONE] if side == "agent" == episode.side else []
                 infos = (ToolInfo(each["function"]["name"], json.dumps(each)) for each in listed)

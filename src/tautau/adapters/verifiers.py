@@ -9,6 +9,7 @@ from typing import Any
 
 from tautau.adapters.episodes import AsyncEpisode, AsyncEpisodes
 from tautau.adapters.supply import pinned
+from tautau.domains.registry import PRIVATE
 from tautau.errors import InputError, Ungradable, needs_extra
 from tautau.models.keys import without_keys
 from tautau.models.trouble import trouble_of
@@ -59,6 +60,8 @@ class TautauTaskset(vf.Taskset[TautauTask, TautauConfig]):
         arguments = {**named, **config.options, "domain": pinned(config.domain)}
         if without_keys(arguments) != arguments:
             raise InputError("The options are saved with each trace. Put keys in the environment.")
+        if any(f"@{PRIVATE}" in name for name in arguments["domain"]):
+            raise InputError("The domain is saved with each trace, so its seed cannot be private.")
         self._source = json.dumps(arguments)
         self.INFINITE = _episodes(self._source).size is None
 

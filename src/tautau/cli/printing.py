@@ -97,7 +97,8 @@ def report_lines(report: dict[str, Any]) -> Iterator[str]:
             "Gates",
             *table([(states[g["met"]], g["gate"], g["summary"]) for g in gates]),
         )
-    if counts["graded"] < counts["planned"] and report["digest"]:  # a results file has none
+    has_plan = report["kind"] not in ("results", "episodes")
+    if has_plan and counts["graded"] < counts["planned"]:
         yield f"\nTo finish it: tautau resume {report['run']}"
     elif counts["passed"] < counts["graded"]:
         yield f"\nTo see a failure: tautau report {report['run']} --show failed"

@@ -28,7 +28,7 @@ def headline(store: Store, results: Sequence[Result] | None = None) -> Json:
     by_task = rewards_by_task(store.results() if results is None else results)
     planned = len(store.task_ids()) * settings["num_trials"]
     if store.about("kind") == EPISODES:  # they had no plan but to be played
-        planned = len(store.results()) or 1
+        planned = len(store.results())
     budget, penalty = engagement and engagement["budget"], None
     if budget and by_task:
         graded = (attempt for attempt in store.latest().values() if attempt.verdict)

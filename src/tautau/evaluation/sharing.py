@@ -19,7 +19,8 @@ COLUMNS = (
 
 
 def is_private(store: Store) -> bool:
-    return str(store.about("domain")["name"]).endswith(f"@{PRIVATE}")
+    """A stream of episodes is named after all its businesses, and any of them may be private."""
+    return f"@{PRIVATE}" in store.about("domain")["name"]
 
 
 def write_file(path: Path, data: bytes) -> None:

@@ -51,6 +51,8 @@ def export(
     for name in _expanded(names):
         engagement = resolve(name, **levers)[0]
         label = split(name)[0] if suite_with(name) else Path(parts_of(name)[0]).name
+        if engagement.rounds > 1:  # the desk would wait for ever for the second round's builder
+            raise InputError(f"{label} has several rounds, and Harbor runs its agent only once.")
         target = folder / re.sub(r"[^a-z0-9]+", "-", label.lower().removesuffix(".toml")).strip("-")
         if tasks.setdefault(target, engagement) is not engagement:
             raise InputError(f"Two tasks would be named {target.name}. Export them apart.")

@@ -14,9 +14,9 @@ from tautau.adapters.supply import supply_for
 from tautau.dialogue.conversation import Conversation
 from tautau.errors import InputError
 from tautau.evaluation.agents import brief_for, chat_agent
-from tautau.evaluation.report import total
 from tautau.evaluation.run import stored_domain, stored_settings
 from tautau.evaluation.settings import Settings
+from tautau.evaluation.tally import total
 from tautau.evaluation.trial import Trial
 from tautau.models.chat import to_wire
 from tautau.models.client import Client

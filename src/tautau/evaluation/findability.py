@@ -1,7 +1,7 @@
 """Whether a run's failures lie with the retrieval or with the model."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from statistics import fmean
 
 from tautau.runs.stats import succeeded
@@ -11,12 +11,12 @@ from tautau.world.data import Json
 MOST_MISSED = 5
 
 
-def retrieval_figures(settings: Json, graded: Sequence[Attempt]) -> Json | None:
+def retrieval_figures(settings: Json, counted: Callable[[], Iterable[Attempt]]) -> Json | None:
     """Over the graded conversations whose tasks need a document."""
     if not (config := settings.get("retrieval_config")):
         return None
     known = [
-        (a.documents, succeeded(a.verdict.reward)) for a in graded if a.documents and a.verdict
+        (a.documents, succeeded(a.verdict.reward)) for a in counted() if a.documents and a.verdict
     ]
     failed = [documents for documents, passed in known if not passed]
     missed = Counter(name for documents in failed for name, seen in documents.items() if not seen)

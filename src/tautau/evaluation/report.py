@@ -1,18 +1,17 @@
 """A run's figures, from its store alone."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from statistics import fmean
-from typing import Any
 
 from tautau.evaluation.findability import retrieval_figures
 from tautau.evaluation.settings import EPISODES, GROUND_TRUTH, USUAL_AGENT
+from tautau.evaluation.tally import Tally, credits_of
 from tautau.runs.stats import Rewards, mean_interval, pass_hat_ks, succeeded
 from tautau.runs.store import Attempt, Result, Store
 from tautau.world.data import Json
-from tautau.world.transcript import OWNERS, Usage
+from tautau.world.transcript import OWNERS
 
 VERSION = 1
 NAMED = 100  # missing trials
@@ -31,7 +30,7 @@ def headline(store: Store, results: Sequence[Result] | None = None) -> Json:
         planned = len(store.results())
     budget, penalty = engagement and engagement["budget"], None
     if budget and by_task:
-        graded = (attempt for attempt in store.latest().values() if attempt.verdict)
+        graded = (attempt for attempt in store.counted() if attempt.verdict)
         penalty = penalty_for(fmean(map(credits_of, graded)), budget)
     penalty = store.about("penalty") or penalty  # an exported engagement brings its own
     rewards = [reward for each in by_task.values() for reward in each]
@@ -76,54 +75,46 @@ def rewards_by_task(results: Iterable[Result]) -> dict[str, list[float]]:
 def report(store: Store) -> Json:
     """docs/runs.md describes each field. What does not apply is None."""
     settings, engagement = store.about("settings"), store.about("engagement")
-    attempts = list(store.attempts())
-    final = list({(attempt.task_id, attempt.trial): attempt for attempt in attempts}.values())
-    graded = [attempt for attempt in final if attempt.verdict]
-    figures = headline(store, list(map(result_of, final)))
-    strict = [a.verdict.strict for a in graded if a.verdict and a.verdict.strict is not None]
-    has_strict = 0 < len(strict) == len(graded)
-    failures = [f for a in final if (f := a.grading_failure or a.failure)]
-    owners = Counter(failure.owner for failure in failures)
-    spent = store.spending()
-    spent += (usage for attempt in attempts for usage in attempt.usage)
+    results = store.results()
+    figures, seen = headline(store, results), Tally.of(store, results)
+    has_strict = 0 < len(seen.strict) == len(seen.credits)
+    penalty = figures["penalty"] or 0
     return {
         **figures,
-        "strict_score": max(0.0, fmean(strict) - (figures["penalty"] or 0)) if has_strict else None,
-        "mean_credits": fmean(map(credits_of, graded)) if engagement and graded else None,
-        "mean_agent_cost": _mean_agent_cost(graded),
-        "disagreements": _disagreements(graded),
-        "retrieval": retrieval_figures(settings, graded),
-        "voice": _voice(store, final) if settings.get("voice") else None,
+        "strict_score": max(0.0, fmean(seen.strict) - penalty) if has_strict else None,
+        "mean_credits": fmean(seen.credits) if engagement and seen.credits else None,
+        "mean_agent_cost": fmean(seen.agent_costs) if seen.agent_costs else None,
+        "disagreements": seen.disagreements,
+        "retrieval": retrieval_figures(settings, store.counted),
+        "voice": _voice(store) if settings.get("voice") else None,
         "suspects": None,
         "rounds": None,
         "conversations": {
             **figures["conversations"],
-            "missing": _missing(store, final, settings["num_trials"]),
-            "without_strict": sum(a.verdict.strict is None for a in graded if a.verdict),
-            "after_stop": sum(attempt.after_stop for attempt in final),
-            "retried": len(attempts) - len(final),
-            "failures": {owner: owners[owner] for owner in OWNERS},
-            "ended": dict(Counter(attempt.ended for attempt in final).most_common()),
-            "unread_turns": None if settings["user_llm"] else sum(a.unread_turns for a in final),
+            "missing": _missing(store, results, settings["num_trials"]),
+            "without_strict": len(seen.credits) - len(seen.strict),
+            "after_stop": seen.after_stop,
+            "retried": seen.retried,
+            "failures": {owner: seen.owners[owner] for owner in OWNERS},
+            "ended": dict(seen.ended.most_common()),
+            "unread_turns": None if settings["user_llm"] else seen.unread_turns,
         },
-        "failed_checks": _failed_checks(graded),
-        "parts": _parts(graded),
+        "failed_checks": dict(seen.failed_checks.most_common()),
+        "parts": seen.parts,
         "gold_actions": store.about("gold_actions"),
-        "faults": _faults(final),
+        "faults": _faults(seen),
         "failure_messages": [
             {"owner": owner, "message": message, "count": count}
-            for (owner, message), count in Counter(
-                (f.owner, f.message) for f in failures
-            ).most_common(5)
+            for (owner, message), count in seen.failures.most_common(5)
         ],
-        "usage": _usage(spent),
+        "usage": seen.usage,
     }
 
 
-def _voice(store: Store, final: Sequence[Attempt]) -> Json:
+def _voice(store: Store) -> Json:
     from tautau.evaluation.interaction import voice_figures  # text mode imports none of it
 
-    return voice_figures(store, final)
+    return voice_figures(store, store.counted())
 
 
 def _players(settings: Json, customers: str | None, engagement: Json | None) -> Json:
@@ -140,61 +131,24 @@ def _players(settings: Json, customers: str | None, engagement: Json | None) -> 
     }
 
 
-def _missing(store: Store, final: Sequence[Attempt], trials: int) -> list[Json]:
+def _missing(store: Store, results: Sequence[Result], trials: int) -> list[Json]:
     """The first of the planned trials that have no conversation at all."""
     if store.about("kind") == EPISODES:
         return []
-    held = {(attempt.task_id, attempt.trial) for attempt in final}
+    held = {(result.task_id, result.trial) for result in results}
     planned = ((task, trial) for task in store.task_ids() for trial in range(trials))
     lacking = islice((key for key in planned if key not in held), NAMED)
     return [{"task": task, "trial": trial} for task, trial in lacking]
 
 
-def _disagreements(graded: Iterable[Attempt]) -> list[Json]:
-    """The conversations that one verdict passes and the other fails."""
-    return [
-        {
-            "task": attempt.task_id,
-            "trial": attempt.trial,
-            "official": verdict.official,
-            "strict": verdict.strict,
-            "why": [f"{f.part}, {f.subject}: {f.got}" for f in verdict.findings[:3]],
-        }
-        for attempt in graded
-        if (verdict := attempt.verdict) and None not in (verdict.official, verdict.strict)
-        if succeeded(verdict.official or 0) != succeeded(verdict.strict or 0)
-    ]
-
-
-def _mean_agent_cost(graded: Iterable[Attempt]) -> float | None:
-    """Over the conversations whose cost is known."""
-    costs = ([usage.cost for usage in a.usage if usage.role == "agent"] for a in graded)
-    known = [total(each) for each in costs if each and None not in each]
-    return fmean(known) if known else None
-
-
-def _parts(graded: Iterable[Attempt]) -> Json:
-    """How often each part of the reward was met, whether or not it counted."""
-    tally: Json = {}
-    for name, value in (p for a in graded if a.verdict for p in a.verdict.parts.items()):
-        counts = tally.setdefault(name, {"passed": 0, "failed": 0})
-        counts["passed" if succeeded(value) else "failed"] += 1
-    return tally
-
-
-def _faults(final: Iterable[Attempt]) -> Json | None:
-    reviews = [attempt.review for attempt in final if attempt.review]
-    if not reviews:
+def _faults(seen: Tally) -> Json | None:
+    if not seen.faults:
         return None
     return {
-        "reviewed": len(reviews),
-        "by": dict(Counter(review["fault"] for review in reviews).most_common()),
-        "classes": dict(Counter(r["class"] for r in reviews if r["class"]).most_common()),
+        "reviewed": seen.faults.total(),
+        "by": dict(seen.faults.most_common()),
+        "classes": dict(seen.classes.most_common()),
     }
-
-
-def credits_of(attempt: Attempt) -> float:
-    return math.fsum(usage.credits or 0.0 for usage in attempt.usage)
 
 
 def _scores(rewards: Rewards, planned: int, penalty: float) -> Json:
@@ -217,31 +171,3 @@ def _scores(rewards: Rewards, planned: int, penalty: float) -> Json:
         "pass_hat_k": {str(k): chance for k, (chance, _) in passes.items()},
         "pass_hat_k_intervals": {str(k): list(interval) for k, (_, interval) in passes.items()},
     }
-
-
-def _failed_checks(graded: Iterable[Attempt]) -> dict[str, int]:
-    """How many conversations failed each kind of check."""
-    verdicts = (attempt.verdict for attempt in graded if attempt.verdict)
-    parts = (sorted({finding.part for finding in verdict.findings}) for verdict in verdicts)
-    return dict(Counter(part for failed in parts for part in failed).most_common())
-
-
-def _usage(spent: Iterable[Usage]) -> Json:
-    by_role: dict[str, list[Usage]] = {}
-    for usage in spent:
-        by_role.setdefault(usage.role, []).append(usage)
-    return {
-        role: {
-            "calls": len(calls),
-            "input_tokens": total(usage.input_tokens for usage in calls),
-            "output_tokens": total(usage.output_tokens for usage in calls),
-            "cost": total(usage.cost for usage in calls),
-        }
-        for role, calls in by_role.items()
-    }
-
-
-def total(amounts: Iterable[float | None]) -> Any:
-    """Unknown if any part is."""
-    listed = list(amounts)
-    return None if None in listed else sum(amount or 0 for amount in listed)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tautau.domains.registry import PRIVATE
 from tautau.errors import InputError
-from tautau.evaluation.report import credits_of, total
+from tautau.evaluation.tally import credits_of, total
 from tautau.runs.stats import succeeded
 from tautau.runs.store import FILE, Store
 from tautau.world.data import Json

@@ -12,9 +12,10 @@ import tautau
 from tautau.domains.official.pins import COMMIT
 from tautau.errors import InputError
 from tautau.evaluation.examiner import trial_seeds
-from tautau.evaluation.report import report, total
+from tautau.evaluation.report import report
 from tautau.evaluation.run import stored_settings
 from tautau.evaluation.settings import USUAL_AGENT, Settings
+from tautau.evaluation.tally import total
 from tautau.formats.document import VERSION
 from tautau.formats.layouts import RESULTS, read_document, write_document
 from tautau.formats.reading import OUTAGE, as_run, is_results

@@ -246,6 +246,11 @@ class Store:
     def latest(self) -> dict[tuple[str, int], Attempt]:
         return {(attempt.task_id, attempt.trial): attempt for attempt in self.attempts()}
 
+    def counted(self) -> Iterator[Attempt]:
+        """Those of `latest`, one at a time, for runs too large to hold."""
+        ids = {result.id for result in self.results()}
+        return (attempt for attempt in self.attempts() if attempt.id in ids)
+
     def results(self) -> list[Result]:
         """Of the attempts that count. Many times quicker than `latest`."""
         rows = self._db.execute(
@@ -276,7 +281,7 @@ class Store:
         row = self._db.execute("SELECT task FROM tasks WHERE id = ?", (task_id,)).fetchone()
         return _load(Task, row[0]) if row else None
 
-    def transcript(self, attempt: Attempt) -> Transcript:
+    def transcript(self, attempt: Attempt | Result) -> Transcript:
         query = "SELECT transcript FROM attempts WHERE id = ?"
         transcript: Transcript = _load(
             Transcript, *self._db.execute(query, (attempt.id,)).fetchone()

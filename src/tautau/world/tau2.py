@@ -15,7 +15,7 @@ _ROLES = {side: role for role, side in _SIDES.items()}
 _UNPARSED = "_unparsed"
 
 
-class _Call(BaseModel):
+class _Call(BaseModel, defer_build=True):
     id: str = ""
     name: str
     arguments: Json
@@ -26,7 +26,7 @@ class _Call(BaseModel):
         return Call(self.id, self.name, self.arguments)
 
 
-class _Message(BaseModel):
+class _Message(BaseModel, defer_build=True):
     role: Literal["system", "assistant", "user", "tool"]
     content: str | None = None
     tool_calls: list[_Call] | None = None

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from tautau.engagement.findings import diagnosis as module
+from tautau.engagement.findings import suspects as module
 from tautau.engagement.findings.diagnosis import diagnose, diagnosis
 from tautau.engagement.findings.report import report
 from tautau.grading.generated import grade_generated

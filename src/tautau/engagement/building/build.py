@@ -40,9 +40,10 @@ from tautau.engagement.scoring.submission import Rig
 from tautau.engagement.upkeep import drift, figures, rounds
 from tautau.errors import InputError, TautauError
 from tautau.evaluation.evaluate import Progress
-from tautau.evaluation.report import headline, total
+from tautau.evaluation.report import headline
 from tautau.evaluation.run import announce, begin, go_on, new_folder
 from tautau.evaluation.settings import Seconds, Settings
+from tautau.evaluation.tally import total
 from tautau.evidence.index import write_index
 from tautau.evidence.render import require
 from tautau.files import read_text, validate

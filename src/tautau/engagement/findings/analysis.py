@@ -13,7 +13,8 @@ from pydantic import BaseModel, ValidationError
 from tautau.engagement.findings import flags
 from tautau.engagement.findings.steps import KINDS, Edit, Step, read_steps
 from tautau.errors import InputError, TautauError
-from tautau.evaluation.report import credits_of, headline
+from tautau.evaluation.report import headline
+from tautau.evaluation.tally import credits_of
 from tautau.models.caller import Caller
 from tautau.models.client import Client
 from tautau.models.model import Model

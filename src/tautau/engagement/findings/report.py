@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from tautau.engagement.engagement import EVIDENCE_LEVERS
 from tautau.engagement.findings.diagnosis import diagnosis
 from tautau.engagement.upkeep.figures import by_round
 from tautau.evaluation import report as evaluation
@@ -15,6 +14,8 @@ def report(store: Store) -> Json:
     figures |= why(store, figures)
     if engagement is None:
         return {**figures, **dict.fromkeys(("levers", "client", "phrasing", "live", "upkeep"))}
+    from tautau.engagement.engagement import EVIDENCE_LEVERS  # slow to import
+
     unsaid = (
         "version",
         "domain",

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from tautau.engagement.kit.documents import digest_of
 from tautau.engagement.levers import Levers
 from tautau.errors import TautauError
-from tautau.evaluation.report import total
+from tautau.evaluation.tally import total
 from tautau.evidence.plan import Plan
 from tautau.evidence.render import Say, render_ahead
 from tautau.evidence.rewriting import rewrite

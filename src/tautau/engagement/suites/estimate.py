@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tautau.engagement.builders.registry import builder_named
 from tautau.engagement.suites.jobs import Job
-from tautau.evaluation.report import total
+from tautau.evaluation.tally import total
 from tautau.models.cost import price
 from tautau.models.model import Model
 from tautau.world.data import Json

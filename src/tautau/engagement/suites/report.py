@@ -8,6 +8,7 @@ from tautau.engagement.suites.folder import read
 from tautau.engagement.suites.jobs import Job
 from tautau.engagement.upkeep.figures import by_round
 from tautau.evaluation import report as evaluation
+from tautau.evaluation.tally import total
 from tautau.runs.purse import bill_of
 from tautau.runs.store import FILE, Store
 from tautau.world.data import Json
@@ -57,7 +58,7 @@ def figures(folder: Path, job: Job) -> Json:
             own, bill = evaluation.report(store), bill_of(store)
             rounds = by_round(store) or [] if job.engagement.rounds > 1 else []
         later = (each["cost"] for each in rounds[1:] if each["run"])
-        cost = evaluation.total([None if bill.unpriced else bill.total, *later])
+        cost = total([None if bill.unpriced else bill.total, *later])
         own["stopped"] = own["stopped"] or next(filter(None, (r["stopped"] for r in rounds)), None)
     counts = {key: own["conversations"][key] for key in (*_COUNTS, "failures")}
     return {
@@ -91,7 +92,7 @@ def _summary(rows: Sequence[Json]) -> Json:
                 owner: sum(each["failures"][owner] for each in counts) for owner in OWNERS
             },
         },
-        "cost": evaluation.total(row["cost"] for row in rows),
+        "cost": total(row["cost"] for row in rows),
     }
 
 

@@ -4,7 +4,8 @@ import contextlib
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from tautau.evaluation.report import headline, total
+from tautau.evaluation.report import headline
+from tautau.evaluation.tally import total
 from tautau.runs.purse import bill_of
 from tautau.runs.stats import succeeded
 from tautau.runs.store import FILE, Attempt, Store

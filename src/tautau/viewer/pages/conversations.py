@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from tautau.evaluation.report import credits_of, result_of, total
+from tautau.evaluation.report import result_of
+from tautau.evaluation.tally import credits_of, total
 from tautau.runs.stats import succeeded
 from tautau.runs.store import Attempt, Result, Store
 from tautau.viewer.library import NotFound

@@ -1,6 +1,6 @@
 """A business in its staff's own words, from which evidence is written.
 
-A description is a folder of TOML files. docs/evidence.md gives the format.
+A description is a folder of TOML files. docs/own.md gives the format.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""Sizes well above real use. Past them comes a refusal; docs/limits.md lists every limit."""
+"""Sizes well above real use. Past them comes a refusal; docs/sandbox.md lists the limits."""
 
 from typing import Any
 

@@ -8,12 +8,11 @@ from typing import Any
 from tautau.domains.generated.bank.rulebook.book import PROCEDURES
 from tautau.domains.generated.bank.rulebook.business_banking import AREA as BUSINESS_BANKING
 from tautau.domains.generated.bank.rulebook.case import EVERYTHING
-from tautau.domains.generated.bank.rulebook.desk import FIRST_PROOF, SECOND_PROOF
+from tautau.domains.generated.bank.rulebook.desk import DESK
 from tautau.domains.generated.bank.rulebook.fields import CATEGORIES, HOLDERS, is_date
 from tautau.domains.generated.bank.rulebook.procedure import Procedure
 from tautau.domains.generated.bank.rulebook.products import Family
 from tautau.domains.generated.common import people
-from tautau.domains.generated.common.tools import TABLES
 from tautau.policy.business import Scene, Traits
 from tautau.policy.draws import Draw
 from tautau.world.data import Json
@@ -22,15 +21,7 @@ from tautau.world.script import dollars
 _NAMES = ("Ashgrove", "Brightwater", "Calloway", "Dunhollow", "Elmstead", "Farrowfield", "Greymoor")
 _STYLES = ("Bank", "Bank and Trust", "National Bank", "Savings and Loan")
 _TRADES = ("Bakery", "Joinery", "Print Works", "Landscaping", "Cycle Repair", "Catering")
-_TABLES = (
-    *TABLES,
-    "logins",
-    "businesses",
-    "accounts",
-    "applications",
-    "recommendations",
-    "letters",
-)
+_TABLES = ("logins", "businesses", "accounts", "applications", "recommendations", "letters")
 _MERCHANTS = ("Pellam and Sons", "Northgale", "Tamsin Brothers", "Odder Corner", "Wick and Fable")
 # How the statement shows the entry that a request is about, where it is not a purchase.
 _ENTRIES = {
@@ -84,12 +75,8 @@ _DATES = {holder: [name for name in fields if is_date(name)] for holder, fields 
 
 
 def company(draw: Draw) -> Scene:
-    name, today = (
-        f"{draw.choice('name', _NAMES)} {draw.choice('style', _STYLES)}",
-        people.some_today(draw),
-    )
-    bank = {"bank": {"bank": {"name": name, "today": today.isoformat()}}}
-    return Scene({**bank, **{table: {} for table in _TABLES}}, {"name": name, "today": today})
+    name = f"{draw.choice('name', _NAMES)} {draw.choice('style', _STYLES)}"
+    return people.company(draw, name, "bank", _TABLES)
 
 
 def caller(t: Traits, company: Scene) -> Scene:
@@ -104,22 +91,9 @@ def caller(t: Traits, company: Scene) -> Scene:
     # Among thousands of customers, a shorter number would soon come up twice.
     key = customer["customer_id"] = f"CUS-{draw.digits('id', 9)}"
     hidden = {"ssn_last4": draw.digits("ssn", 4), "access_code": draw.digits("code", 6)}
-    proofs = {
-        "zip_code": customer["address"]["zip_code"],
-        "phone_last4": customer["phone"][-4:],
-        "member_number": customer["member_number"],
-        **hidden,
-    }
-    said, story = people.credentials_said(
-        t, customer["name"], proofs, t.policy[FIRST_PROOF], t.policy[SECOND_PROOF]
-    )
-    tables = {
-        "customers": {key: customer},
-        "credentials": {key: hidden},
-        "logins": {customer["email"]: {"customer_id": key}},
-    }
-    secrets = (customer["phone"], customer["member_number"], customer["address"]["street"])
-    return Scene(tables, {"email": customer["email"], **said}, secrets=secrets, story=story)
+    scene = people.caller(t, DESK, customer, hidden)
+    scene.tables["logins"] = {customer["email"]: {"customer_id": key}}
+    return scene
 
 
 def errand(t: Traits, intent: str, company: Scene, calling: Scene) -> Scene:

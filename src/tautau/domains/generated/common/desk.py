@@ -7,9 +7,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
+from types import ModuleType
 from typing import Any, ClassVar
 
-from tautau.policy.facts import Fact, Policy, one_of
+from tautau.policy.facts import Fact, Kind, Policy, Section, one_of
 from tautau.policy.rules import Case, Intent, Outcome, Write, refuse
 from tautau.world.gold import Tell
 
@@ -25,6 +26,24 @@ MEANINGS = {
     "not_verified": "the first proof of identity was wrong or missing",
     "second_proof_failed": "a second proof was needed, and was wrong or missing",
 }
+HANDING_OFF = """\
+To hand a request off, open a case with the right team and do nothing else about it. Give the
+customer the case id and the date by which the team will reply. A case has normal priority unless a
+rule makes it urgent."""
+
+
+def reply_days(section: Section, normal: Kind[int], urgent: Kind[int]) -> dict[str, Fact[int]]:
+    template = "A team replies to {} case by {{}} after it is opened."
+    return {
+        "normal": section.fact("handoff.reply_days", normal, template.format("a normal")),
+        "urgent": section.fact("handoff.urgent_reply_days", urgent, template.format("an urgent")),
+    }
+
+
+def sections_in(*modules: ModuleType) -> list[Section]:
+    """In the order declared. One that a later module imports stays where it was."""
+    values = (value for module in modules for value in vars(module).values())
+    return list({each.title: each for each in values if isinstance(each, Section)}.values())
 
 
 class DeskCase(Case):

@@ -1,13 +1,14 @@
-"""Staging fictional people: their names and addresses, and how they prove who they are."""
+"""Staging a fictional company's people: their names and addresses, and how they prove them."""
 
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date, timedelta
 from typing import Any
 
+from tautau.domains.generated.common.desk import Desk
 from tautau.policy.business import Scene, Traits
 from tautau.policy.draws import Draw
 from tautau.world.data import Json
-from tautau.world.script import dollars
+from tautau.world.script import WRAP_UPS, dollars
 
 RARELY = (False,) * 11 + (True,)
 
@@ -60,6 +61,34 @@ def some_today(draw: Draw) -> date:
 
 def ago(today: date, days: int | None) -> str | None:
     return None if days is None else (today - timedelta(days)).isoformat()
+
+
+def company(draw: Draw, name: str, record: str, tables: Iterable[str]) -> Scene:
+    """With its name and today's date as the one `record`, and with no customer yet."""
+    today, empty = some_today(draw), ("customers", "credentials", *tables, "cases", WRAP_UPS)
+    own = {record: {record: {"name": name, "today": today.isoformat()}}}
+    return Scene(own | {table: {} for table in empty}, {"name": name, "today": today})
+
+
+def proofs_of(customer: Json, credentials: Json) -> dict[str, str]:
+    """Whatever could prove a caller to be this customer. No read shows their `credentials`."""
+    shown = {
+        "zip_code": customer.get("address", customer)["zip_code"],
+        "phone_last4": customer.get("phone", "")[-4:],
+        **{name: customer.get(name) for name in ("member_number", "account_number")},
+    }
+    return {name: value for name, value in shown.items() if value} | credentials
+
+
+def caller(t: Traits, desk: Desk, customer: Json, credentials: Json) -> Scene:
+    """This customer on the line, or someone who poses as them."""
+    first, second = t.policy[desk.first_proof], t.policy[desk.second_proof]
+    proofs, key = proofs_of(customer, credentials), customer["customer_id"]
+    said, story = credentials_said(t, customer["name"], proofs, first, second)
+    own = customer | customer.get("address", {})
+    secrets = [own[k] for k in ("phone", "member_number", "account_number", "street") if k in own]
+    tables = {"customers": {key: customer}, "credentials": {key: credentials}}
+    return Scene(tables, {"email": customer["email"], **said}, secrets=secrets, story=story)
 
 
 def credentials_said(

@@ -1,18 +1,19 @@
 """The tools, and parts of tools, that every business has."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from inspect import Parameter, Signature
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, create_model
 
+from tautau.domains.generated.common.desk import Desk
+from tautau.domains.generated.common.people import proofs_of
 from tautau.policy.rules import NO_RULE, Rulebook
 from tautau.world.data import Json, digest
 from tautau.world.records import Records
 from tautau.world.script import WRAP_UPS
 from tautau.world.tools import Conflict, Invalid, Toolkit, about, found
-
-TABLES = ("customers", "credentials", "cases", WRAP_UPS)
 
 CustomerId = Annotated[str, about("From find_customer.")]
 Cents = Annotated[int, about("In whole cents.", ge=0, le=10**9)]
@@ -44,6 +45,11 @@ def customer_with(db: Records, email: str) -> Json:
     return found(next(accounts, None), "No account has that email address")
 
 
+def get_customer(db: Records, customer_id: CustomerId) -> Json:
+    """Read a customer's record."""
+    return found(db.get("customers", customer_id), "Customer not found")
+
+
 def verification(pairs: Iterable[tuple[str | None, str | None]]) -> Json:
     """The reply of `verify_identity`, from each proof as given and as it truly is."""
     checks = [_bare(given) == _bare(true or "") != "" for given, true in pairs if given]
@@ -64,6 +70,32 @@ def file_new(db: Records, table: str, id_field: str, prefix: str, key: str, term
     return db.put(table, key, {id_field: f"{prefix}-{number}", **terms})
 
 
+def add_identity(
+    tools: Toolkit, desk: Desk, form: Any, find: Callable[[Records, str], Json] = customer_with
+) -> None:
+    """The reads that find a customer, whose record has this `form`, and check a caller."""
+
+    @tools.read("GET /v1/customers", form)
+    def find_customer(db: Records, email: str) -> Json:
+        """Find a customer by their email address. This verifies nobody."""
+        return find(db, email)
+
+    tools.read("GET /v1/customers/{customer_id}", form)(get_customer)
+
+    @tools.read("POST /v1/customers/{customer_id}/verifications", Verification)
+    def verify_identity(db: Records, customer_id: CustomerId, **given: str | None) -> Json:
+        """Check one or more details that the caller gave against the customer's record."""
+        true = proofs_of(get_customer(db, customer_id), db.get("credentials", customer_id) or {})
+        return verification((value, true.get(name)) for name, value in given.items())
+
+    # It has an argument for each proof that any seed may ask for.
+    proofs = (*desk.first_proof.kind.values, *desk.second_proof.kind.values)
+    fixed = (Parameter(name, Parameter.KEYWORD_ONLY) for name in ("db", "customer_id"))
+    optional = (Parameter(name, Parameter.KEYWORD_ONLY, default=None) for name in proofs)
+    vars(verify_identity)["__signature__"] = Signature([*fixed, *optional])
+    verify_identity.__annotations__ |= dict.fromkeys(proofs, Proof)
+
+
 def add_open_case(tools: Toolkit, rulebook: Rulebook, teams: Any) -> None:
     """`teams` is a Literal of their names."""
     form = create_model("Case", case_id=(str, ...), team=(teams, ...), priority=(Priority, ...))
@@ -78,7 +110,7 @@ def add_open_case(tools: Toolkit, rulebook: Rulebook, teams: Any) -> None:
         summary: Annotated[str, about("A note for the team. It is not graded.")] = "",
     ) -> Json:
         """Hand a request to a team of people."""
-        found(db.get("customers", customer_id), "Customer not found")
+        get_customer(db, customer_id)
         _require_intent(rulebook, intent)
         terms = {"team": team, "priority": priority}
         return file_new(db, "cases", "case_id", "CASE", f"{customer_id}.{intent}", terms)

@@ -5,12 +5,11 @@ from datetime import date, timedelta
 
 from tautau.domains.generated.common import people
 from tautau.domains.generated.common.people import RARELY, ago
-from tautau.domains.generated.common.tools import TABLES
 from tautau.domains.generated.flights import timetable
 from tautau.domains.generated.flights.rulebook.baggage import ITEM_FEE
 from tautau.domains.generated.flights.rulebook.book import RULEBOOK
 from tautau.domains.generated.flights.rulebook.case import CABINS
-from tautau.domains.generated.flights.rulebook.desk import FIRST_PROOF, SECOND_PROOF
+from tautau.domains.generated.flights.rulebook.desk import DESK
 from tautau.domains.generated.flights.rulebook.disruptions import REACH
 from tautau.domains.generated.flights.timetable import AIRPORTS, Day
 from tautau.domains.generated.flights.tools import market
@@ -31,16 +30,10 @@ _CLAIMS = (
 
 
 def company(draw: Draw) -> Scene:
-    name, today = (
-        f"{draw.choice('name', _NAMES)} {draw.choice('trade', _TRADES)}",
-        people.some_today(draw),
-    )
-    tables: dict[str, dict[str, Json]] = {
-        "airline": {"airline": {"name": name, "today": today.isoformat()}},
-        "airports": dict(AIRPORTS),
-        **{table: {} for table in (*TABLES, "reservations", "flights", "markets")},
-    }
-    return Scene(tables, {"name": name, "today": today})
+    name = f"{draw.choice('name', _NAMES)} {draw.choice('trade', _TRADES)}"
+    scene = people.company(draw, name, "airline", ("reservations", "flights", "markets"))
+    scene.tables["airports"] = dict(AIRPORTS)
+    return scene
 
 
 def caller(t: Traits, company: Scene) -> Scene:
@@ -55,21 +48,7 @@ def caller(t: Traits, company: Scene) -> Scene:
         "gift_card_cents": t("gift_card", (0, 0, 3000, 7500)),
     }
     hidden = {"card_last4": draw.digits("card", 4), "passport_last4": draw.digits("passport", 4)}
-    proofs = {
-        "zip_code": customer["zip_code"],
-        "phone_last4": customer["phone"][-4:],
-        "member_number": customer["member_number"],
-        **hidden,
-    }
-    first, second = t.policy[FIRST_PROOF], t.policy[SECOND_PROOF]
-    said, story = people.credentials_said(t, customer["name"], proofs, first, second)
-    key = customer["customer_id"]
-    return Scene(
-        {"customers": {key: customer}, "credentials": {key: hidden}},
-        {"email": customer["email"], **said},
-        secrets=(customer["phone"], customer["member_number"]),
-        story=story,
-    )
+    return people.caller(t, DESK, customer, hidden)
 
 
 def errand(t: Traits, intent: str, company: Scene, calling: Scene) -> Scene:

@@ -6,16 +6,15 @@ from typing import Annotated
 from tautau.domains.generated.common.tools import (
     Cents,
     CustomerId,
-    Proof,
-    Verification,
+    add_identity,
     add_open_case,
     add_wrap_up,
-    customer_with,
-    verification,
+    get_customer,
 )
 from tautau.domains.generated.flights import records as forms
 from tautau.domains.generated.flights.records import Cabin, Claim, Item, Reservation, Team
 from tautau.domains.generated.flights.rulebook.book import RULEBOOK
+from tautau.domains.generated.flights.rulebook.desk import DESK
 from tautau.world.data import Json, digest
 from tautau.world.records import Records
 from tautau.world.tools import Conflict, Invalid, Toolkit, about, found
@@ -45,39 +44,7 @@ def list_airports(db: Records) -> Json:
     return {"airports": list(db.all("airports"))}
 
 
-@tools.read("GET /v1/customers", forms.Customer)
-def find_customer(db: Records, email: str) -> Json:
-    """Find an account by its email address. This verifies nobody."""
-    return customer_with(db, email)
-
-
-@tools.read("GET /v1/customers/{customer_id}", forms.Customer)
-def get_customer(db: Records, customer_id: CustomerId) -> Json:
-    """Read an account."""
-    return found(db.get("customers", customer_id), "Customer not found")
-
-
-@tools.read("POST /v1/customers/{customer_id}/verifications", Verification)
-def verify_identity(
-    db: Records,
-    customer_id: CustomerId,
-    zip_code: Proof = None,
-    phone_last4: Proof = None,
-    member_number: Proof = None,
-    card_last4: Proof = None,
-    passport_last4: Proof = None,
-) -> Json:
-    """Check one or more details that the caller gave against the account."""
-    customer, hidden = get_customer(db, customer_id), db.get("credentials", customer_id) or {}
-    return verification(
-        [
-            (zip_code, customer["zip_code"]),
-            (phone_last4, customer["phone"][-4:]),
-            (member_number, customer["member_number"]),
-            (card_last4, hidden.get("card_last4")),
-            (passport_last4, hidden.get("passport_last4")),
-        ]
-    )
+add_identity(tools, DESK, forms.Customer)
 
 
 @tools.read("GET /v1/customers/{customer_id}/reservations", forms.Reservations)

@@ -5,11 +5,10 @@ from typing import Any
 
 from tautau.domains.generated.common import people
 from tautau.domains.generated.common.people import ago
-from tautau.domains.generated.common.tools import TABLES
 from tautau.domains.generated.mobile.rulebook import faults, plans
 from tautau.domains.generated.mobile.rulebook.bills import CHARGE_KINDS
 from tautau.domains.generated.mobile.rulebook.book import RULEBOOK
-from tautau.domains.generated.mobile.rulebook.desk import CONCERN_TEAM, FIRST_PROOF, SECOND_PROOF
+from tautau.domains.generated.mobile.rulebook.desk import CONCERN_TEAM, DESK
 from tautau.domains.generated.mobile.rulebook.phone import PHONE, SIZES
 from tautau.domains.generated.mobile.rulebook.roaming import COUNTRIES
 from tautau.policy.business import Scene, Traits
@@ -35,10 +34,7 @@ _SOMETIMES = (False, False, False, True)
 
 def company(draw: Draw) -> Scene:
     name = f"{draw.choice('name', _NAMES)} {draw.choice('trade', _TRADES)}"
-    today = people.some_today(draw)
-    tables: Json = {table: {} for table in (*TABLES, "lines", "bills", "outages", "sims")}
-    tables["carrier"] = {"carrier": {"name": name, "today": today.isoformat()}}
-    return Scene(tables, {"name": name, "today": today})
+    return people.company(draw, name, "carrier", ("lines", "bills", "outages", "sims"))
 
 
 def caller(t: Traits, company: Scene) -> Scene:
@@ -59,18 +55,7 @@ def caller(t: Traits, company: Scene) -> Scene:
         "card_last4": draw.digits("card", 4),
         "support_pin": draw.digits("pin", 6),
     }
-    known = {
-        "zip_code": customer["address"]["zip_code"],
-        "account_number": customer["account_number"],
-    }
-    first, second, key = t.policy[FIRST_PROOF], t.policy[SECOND_PROOF], customer["customer_id"]
-    said, story = people.credentials_said(t, customer["name"], known | hidden, first, second)
-    return Scene(
-        {"customers": {key: customer}, "credentials": {key: hidden}},
-        {"email": customer["email"], **said},
-        secrets=(customer["account_number"], customer["address"]["street"]),
-        story=story,
-    )
+    return people.caller(t, DESK, customer, hidden)
 
 
 def errand(t: Traits, intent: str, company: Scene, calling: Scene) -> Scene:

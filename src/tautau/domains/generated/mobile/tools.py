@@ -5,9 +5,10 @@ from datetime import date, timedelta
 from typing import Annotated, Literal
 
 from tautau.domains.generated.common import tools as common
-from tautau.domains.generated.common.tools import Cents, CustomerId, Proof
+from tautau.domains.generated.common.tools import Cents, CustomerId, get_customer
 from tautau.domains.generated.mobile import records as forms
 from tautau.domains.generated.mobile.rulebook.book import RULEBOOK
+from tautau.domains.generated.mobile.rulebook.desk import DESK
 from tautau.domains.generated.mobile.rulebook.roaming import COUNTRIES
 from tautau.world.data import Json, digest
 from tautau.world.records import Records
@@ -25,38 +26,7 @@ def get_carrier(db: Records) -> Json:
     return found(db.get("carrier", "carrier"), "No carrier")
 
 
-@tools.read("GET /v1/customers", forms.Customer)
-def find_customer(db: Records, email: str) -> Json:
-    """Find an account by its email address. This verifies nobody."""
-    return common.customer_with(db, email)
-
-
-@tools.read("GET /v1/customers/{customer_id}", forms.Customer)
-def get_customer(db: Records, customer_id: CustomerId) -> Json:
-    """Read an account."""
-    return found(db.get("customers", customer_id), "Customer not found")
-
-
-@tools.read("POST /v1/customers/{customer_id}/verifications", common.Verification)
-def verify_identity(
-    db: Records,
-    customer_id: CustomerId,
-    zip_code: Proof = None,
-    account_number: Proof = None,
-    birth_year: Proof = None,
-    card_last4: Proof = None,
-    support_pin: Proof = None,
-) -> Json:
-    """Check one or more details that the caller gave against the account."""
-    customer, hidden = get_customer(db, customer_id), db.get("credentials", customer_id) or {}
-    pairs = [
-        (zip_code, customer["address"]["zip_code"]),
-        (account_number, customer["account_number"]),
-        (birth_year, hidden.get("birth_year")),
-        (card_last4, hidden.get("card_last4")),
-        (support_pin, hidden.get("support_pin")),
-    ]
-    return common.verification(pairs)
+common.add_identity(tools, DESK, forms.Customer)
 
 
 @tools.read("GET /v1/customers/{customer_id}/lines", forms.Lines)

@@ -6,17 +6,16 @@ from typing import Annotated, Literal
 from tautau.domains.generated.common.tools import (
     Cents,
     CustomerId,
-    Proof,
-    Verification,
+    add_identity,
     add_open_case,
     add_wrap_up,
-    customer_with,
     file_new,
-    verification,
+    get_customer,
 )
 from tautau.domains.generated.shop import records as forms
 from tautau.domains.generated.shop.records import Destination, Team
 from tautau.domains.generated.shop.rulebook.book import RULEBOOK
+from tautau.domains.generated.shop.rulebook.desk import DESK
 from tautau.world.data import Json
 from tautau.world.records import Records
 from tautau.world.tools import Conflict, Invalid, Toolkit, about, found
@@ -34,38 +33,7 @@ def get_store(db: Records) -> Json:
     return found(db.get("store", "store"), "No store")
 
 
-@tools.read("GET /v1/customers", forms.Customer)
-def find_customer(db: Records, email: str) -> Json:
-    """Find an account by its email address. This verifies nobody."""
-    return customer_with(db, email)
-
-
-@tools.read("GET /v1/customers/{customer_id}", forms.Customer)
-def get_customer(db: Records, customer_id: CustomerId) -> Json:
-    """Read an account."""
-    return found(db.get("customers", customer_id), "Customer not found")
-
-
-@tools.read("POST /v1/customers/{customer_id}/verifications", Verification)
-def verify_identity(
-    db: Records,
-    customer_id: CustomerId,
-    zip_code: Proof = None,
-    phone_last4: Proof = None,
-    member_number: Proof = None,
-    card_last4: Proof = None,
-    support_pin: Proof = None,
-) -> Json:
-    """Check one or more details that the caller gave against the account."""
-    customer, hidden = get_customer(db, customer_id), db.get("credentials", customer_id) or {}
-    pairs = [
-        (zip_code, customer["address"]["zip_code"]),
-        (phone_last4, customer["phone"][-4:]),
-        (member_number, customer["member_number"]),
-        (card_last4, hidden.get("card_last4")),
-        (support_pin, hidden.get("support_pin")),
-    ]
-    return verification(pairs)
+add_identity(tools, DESK, forms.Customer)
 
 
 @tools.read("GET /v1/customers/{customer_id}/orders", forms.Orders)

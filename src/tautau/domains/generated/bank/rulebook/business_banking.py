@@ -1,26 +1,15 @@
 """Accounts, cards and payments for businesses."""
 
 from tautau.domains.generated.bank.rulebook.case import EVERYTHING, BankCase
-from tautau.domains.generated.bank.rulebook.desk import (
-    at_rate,
-    decline,
-    share,
-)
+from tautau.domains.generated.bank.rulebook.desk import at_rate, decline, share
 from tautau.domains.generated.bank.rulebook.fields import dollars_in
-from tautau.domains.generated.bank.rulebook.procedure import (
-    AT,
+from tautau.domains.generated.bank.rulebook.procedure import AT, UNLISTED, Area, Procedure
+from tautau.domains.generated.bank.rulebook.products import BUSINESS_ACCOUNTS, BUSINESS_CARDS, rate
+from tautau.domains.generated.bank.rulebook.recommending import (
     RECOMMENDATION,
     RECOMMENDING,
     SHORT,
-    UNLISTED,
-    Area,
-    Procedure,
     recommend,
-)
-from tautau.domains.generated.bank.rulebook.products import (
-    BUSINESS_ACCOUNTS,
-    BUSINESS_CARDS,
-    rate,
 )
 from tautau.policy.facts import Policy, count, days, either, money, percent
 from tautau.policy.rules import Outcome, do
@@ -342,20 +331,9 @@ PAYEE_FEE = PAYROLL.column("payee_fee", money(0.25, 2, 0.05), "payroll fee for e
 RUSH_RATE = PAYROLL.fact(
     "rush_rate", rate(10, 60), "The rush rate on a payroll run is {}.", speed="rush"
 )
-PAY_DAYS = {
-    "standard": PAYROLL.fact(
-        "standard_days",
-        days(3, 7),
-        "A standard payroll run pays staff by {} after it is sent.",
-        speed="standard",
-    ),
-    "rush": PAYROLL.fact(
-        "rush_days",
-        days(1, 2),
-        "A rush payroll run pays staff by {} after it is sent.",
-        speed="rush",
-    ),
-}
+PAY_DAYS = PAYROLL.by_speed(
+    "A SPEED payroll run pays staff by {} after it is sent.", standard=days(3, 7), rush=days(1, 2)
+)
 PAYROLL.free_for("nonprofit")
 
 

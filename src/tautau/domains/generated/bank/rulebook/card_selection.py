@@ -1,25 +1,14 @@
 """Choosing and getting a credit card, and what it first earns."""
 
 from tautau.domains.generated.bank.rulebook.case import EVERYTHING, BankCase
-from tautau.domains.generated.bank.rulebook.desk import (
-    at_rate,
-    decline,
-    share,
-    the_limit,
-)
+from tautau.domains.generated.bank.rulebook.desk import at_rate, decline, share, the_limit
 from tautau.domains.generated.bank.rulebook.fields import dollars_in
-from tautau.domains.generated.bank.rulebook.procedure import (
-    AT,
+from tautau.domains.generated.bank.rulebook.procedure import AT, UNLISTED, Area, Procedure
+from tautau.domains.generated.bank.rulebook.products import CARDS, rate
+from tautau.domains.generated.bank.rulebook.recommending import (
     RECOMMENDATION,
     RECOMMENDING,
-    UNLISTED,
-    Area,
-    Procedure,
     recommend,
-)
-from tautau.domains.generated.bank.rulebook.products import (
-    CARDS,
-    rate,
 )
 from tautau.policy.facts import Policy, count, days, either, money, percent
 from tautau.policy.rules import Outcome, do

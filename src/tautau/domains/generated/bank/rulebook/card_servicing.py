@@ -1,22 +1,10 @@
 """Looking after a credit card: limits, disputes, fees, points and closing."""
 
 from tautau.domains.generated.bank.rulebook.case import BankCase
-from tautau.domains.generated.bank.rulebook.desk import (
-    DESK,
-    decline,
-    share,
-    the_limit,
-)
+from tautau.domains.generated.bank.rulebook.desk import DESK, decline, share, the_limit
 from tautau.domains.generated.bank.rulebook.fields import dollars_in
-from tautau.domains.generated.bank.rulebook.procedure import (
-    AT,
-    UNLISTED,
-    Area,
-    Procedure,
-)
-from tautau.domains.generated.bank.rulebook.products import (
-    CARDS,
-)
+from tautau.domains.generated.bank.rulebook.procedure import AT, UNLISTED, Area, Procedure
+from tautau.domains.generated.bank.rulebook.products import CARDS
 from tautau.policy.facts import Policy, count, days, either, money, percent
 from tautau.policy.rules import Outcome, do
 
@@ -182,20 +170,11 @@ REPLACE = Procedure(
 REPLACE.second_proof()
 REPLACE_FEE = REPLACE.column("replacement_fee", money(3, 15, 0.5), "replacement fee")
 RUSH_FEE = REPLACE.column("rush_fee", money(10, 35), "rush fee for a replacement", speed="rush")
-REPLACE_DAYS = {
-    "standard": REPLACE.fact(
-        "standard_days",
-        days(5, 14),
-        "A replacement credit card sent by standard delivery arrives by {} after the request.",
-        speed="standard",
-    ),
-    "rush": REPLACE.fact(
-        "rush_days",
-        days(1, 4),
-        "A replacement credit card sent by rush delivery arrives by {} after the request.",
-        speed="rush",
-    ),
-}
+REPLACE_DAYS = REPLACE.by_speed(
+    "A replacement credit card sent by SPEED delivery arrives by {} after the request.",
+    standard=days(5, 14),
+    rush=days(1, 4),
+)
 ABROAD_DAYS = REPLACE.fact(
     "abroad_days",
     days(3, 12),

@@ -1,20 +1,10 @@
 """Debit cards: loss, fraud, blocks, PINs, limits and travel."""
 
 from tautau.domains.generated.bank.rulebook.case import BankCase
-from tautau.domains.generated.bank.rulebook.desk import (
-    decline,
-    share,
-)
+from tautau.domains.generated.bank.rulebook.desk import decline, share
 from tautau.domains.generated.bank.rulebook.fields import dollars_in
-from tautau.domains.generated.bank.rulebook.procedure import (
-    AT,
-    UNLISTED,
-    Area,
-    Procedure,
-)
-from tautau.domains.generated.bank.rulebook.products import (
-    CHECKING,
-)
+from tautau.domains.generated.bank.rulebook.procedure import AT, UNLISTED, Area, Procedure
+from tautau.domains.generated.bank.rulebook.products import CHECKING
 from tautau.policy.facts import Policy, count, days, money, percent
 from tautau.policy.rules import Outcome, do
 
@@ -44,20 +34,11 @@ THEFT_OFF = LOST.fact(
     "When a debit card was stolen, {} comes off the replacement fee.",
     loss="stolen",
 )
-LOST_DAYS = {
-    "standard": LOST.fact(
-        "standard_days",
-        days(5, 12),
-        "A debit card sent by standard delivery arrives by {} after the request.",
-        speed="standard",
-    ),
-    "rush": LOST.fact(
-        "rush_days",
-        days(1, 4),
-        "A debit card sent by rush delivery arrives by {} after the request.",
-        speed="rush",
-    ),
-}
+LOST_DAYS = LOST.by_speed(
+    "A debit card sent by SPEED delivery arrives by {} after the request.",
+    standard=days(5, 12),
+    rush=days(1, 4),
+)
 LOST.free_for("tier student")
 
 

@@ -1,27 +1,15 @@
 """Choosing and opening checking accounts, savings accounts and certificates."""
 
 from tautau.domains.generated.bank.rulebook.case import EVERYTHING, BankCase
-from tautau.domains.generated.bank.rulebook.desk import (
-    at_rate,
-    decline,
-    share,
-)
+from tautau.domains.generated.bank.rulebook.desk import at_rate, decline, share
 from tautau.domains.generated.bank.rulebook.fields import dollars_in
-from tautau.domains.generated.bank.rulebook.procedure import (
-    AT,
+from tautau.domains.generated.bank.rulebook.procedure import AT, UNLISTED, Area, Procedure
+from tautau.domains.generated.bank.rulebook.products import CERTIFICATES, CHECKING, SAVINGS, rate
+from tautau.domains.generated.bank.rulebook.recommending import (
     RECOMMENDATION,
     RECOMMENDING,
     SHORT,
-    UNLISTED,
-    Area,
-    Procedure,
     recommend,
-)
-from tautau.domains.generated.bank.rulebook.products import (
-    CERTIFICATES,
-    CHECKING,
-    SAVINGS,
-    rate,
 )
 from tautau.policy.facts import Policy, count, days, either, money, percent
 from tautau.policy.rules import Outcome, do

@@ -1,24 +1,10 @@
 """Looking after checking accounts, savings accounts and certificates."""
 
 from tautau.domains.generated.bank.rulebook.case import BankCase
-from tautau.domains.generated.bank.rulebook.desk import (
-    at_rate,
-    decline,
-    share,
-)
+from tautau.domains.generated.bank.rulebook.desk import at_rate, decline, share
 from tautau.domains.generated.bank.rulebook.fields import dollars_in
-from tautau.domains.generated.bank.rulebook.procedure import (
-    AT,
-    UNLISTED,
-    Area,
-    Procedure,
-)
-from tautau.domains.generated.bank.rulebook.products import (
-    CERTIFICATES,
-    CHECKING,
-    SAVINGS,
-    rate,
-)
+from tautau.domains.generated.bank.rulebook.procedure import AT, UNLISTED, Area, Procedure
+from tautau.domains.generated.bank.rulebook.products import CERTIFICATES, CHECKING, SAVINGS, rate
 from tautau.policy.facts import Policy, count, days, either, money, percent
 from tautau.policy.rules import Outcome, do
 
@@ -416,20 +402,11 @@ BULK_OFF = CHECKS.fact(
     boxes=(6, 7),
 )
 RUSH = CHECKS.fact("rush_charge", money(8, 25), "Rush delivery of checks costs {}.", speed="rush")
-CHECK_DAYS = {
-    "standard": CHECKS.fact(
-        "standard_days",
-        days(7, 18),
-        "Checks sent by standard delivery arrive by {} after the order.",
-        speed="standard",
-    ),
-    "rush": CHECKS.fact(
-        "rush_days",
-        days(2, 5),
-        "Checks sent by rush delivery arrive by {} after the order.",
-        speed="rush",
-    ),
-}
+CHECK_DAYS = CHECKS.by_speed(
+    "Checks sent by SPEED delivery arrive by {} after the order.",
+    standard=days(7, 18),
+    rush=days(2, 5),
+)
 
 
 @CHECKS

@@ -1,7 +1,7 @@
 """Rules that every request shares: identity, money, refusals and hand-offs."""
 
 from tautau.domains.generated.bank.rulebook.case import BankCase
-from tautau.domains.generated.common.desk import ROUNDINGS, Desk
+from tautau.domains.generated.common.desk import HANDING_OFF, ROUNDINGS, Desk, reply_days
 from tautau.policy.facts import Fact, Kind, Policy, Section, days, one_of
 from tautau.policy.rules import Outcome, refuse
 from tautau.world.gold import Tell
@@ -50,24 +50,8 @@ REVIEW_DAYS = MONEY.fact(
     "date, unless they failed a proof of identity or the account is not theirs.",
 )
 
-HAND_OFFS = Section(
-    "Hand-offs",
-    """To hand a request off, open a case with the right team and do nothing else about it. Give the
-customer the case id and the date by which the team will reply. A case has normal priority unless a
-rule makes it urgent.""",
-)
-REPLY_DAYS = {
-    "normal": HAND_OFFS.fact(
-        "handoff.reply_days",
-        days(5, 20),
-        "A team replies to a normal case by {} after it is opened.",
-    ),
-    "urgent": HAND_OFFS.fact(
-        "handoff.urgent_reply_days",
-        days(1, 4),
-        "A team replies to an urgent case by {} after it is opened.",
-    ),
-}
+HAND_OFFS = Section("Hand-offs", HANDING_OFF)
+REPLY_DAYS = reply_days(HAND_OFFS, days(5, 20), days(1, 4))
 TEAMS = ("fraud", "compliance", "legal", "lending", "disputes", "estates", "customer_relations")
 
 

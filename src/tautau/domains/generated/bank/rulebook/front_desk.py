@@ -11,10 +11,7 @@ from tautau.domains.generated.bank.rulebook.desk import (
     URGENT_TIERS,
     share,
 )
-from tautau.domains.generated.bank.rulebook.procedure import (
-    Area,
-    Procedure,
-)
+from tautau.domains.generated.bank.rulebook.procedure import Area, Procedure
 from tautau.policy.facts import Policy, days, either, money, one_of, percent
 from tautau.policy.rules import Outcome, Write, do
 

@@ -14,8 +14,7 @@ from tautau.domains.generated.bank.rulebook.details import DETAILS
 from tautau.domains.generated.bank.rulebook.fields import FIELDS, is_date
 from tautau.domains.generated.bank.rulebook.products import Family
 from tautau.policy.facts import Fact, Kind, Policy, Section, either
-from tautau.policy.rules import Intent, Outcome, Write, do, refuse
-from tautau.world.gold import Tell
+from tautau.policy.rules import Intent, Outcome, refuse
 
 V = TypeVar("V")
 Rule = Callable[[Policy, BankCase], Outcome]
@@ -140,7 +139,7 @@ class Procedure:
     # Checks, in the order declared
 
     def _check_field(self, name: str) -> None:
-        spec, stem = FIELDS[name], name.removesuffix("_on")
+        spec = FIELDS[name]
         if spec.is_flag:
             fate = f"is handed to the {spec.team} team" if spec.team else "is refused"
             kind = either(
@@ -153,36 +152,30 @@ class Procedure:
             return
         assert spec.limits is not None
         what = f"the time since {spec.about}" if is_date(name) else spec.about
-        bound, beyond = ("least", "low") if spec.is_floor else ("most", "high")
-        template = f"For {self.act}, {what} must be at {bound} {{}}."
-        fact = self.limit(f"{bound}_{stem}", spec.limits, template, **{name: AT})
-        if is_date(name):
-            reason = f"{stem}_too_{'recently' if spec.is_floor else 'long_ago'}"
-            meaning = f"{spec.about} too {'recently' if spec.is_floor else 'long ago'}"
-        else:
-            reason, meaning = f"{stem}_too_{beyond}", f"{what} is too {beyond}"
-        self._add(Check(reason, name, fact, spec.is_floor), meaning)
+        self.bound("least" if spec.is_floor else "most", name, spec.limits, what)
 
     def _add(self, check: Check, meaning: str) -> None:
         self.checks.append(check)
         self._meanings[check.reason] = meaning
 
-    def bound(
-        self, side: str, measure: str, kind: Kind[int], what: str, /, **traits: Any
-    ) -> Fact[int]:
+    def bound(self, side: str, measure: str, kind: Kind[int], what: str) -> None:
         """A check that `measure` is at "least" or at "most" a figure."""
-        stem, template = measure.removesuffix("_cents"), f"For {self.act}, {what} must be at {side}"
-        fact = self.limit(f"{side}_{stem}", kind, template + " {}.", **traits, **{measure: AT})
-        beyond = "low" if side == "least" else "high"
-        check = Check(f"{stem}_too_{beyond}", measure, fact, side == "least")
-        self._add(check, f"{what} is too {beyond}")
-        return fact
+        stem, is_floor = measure.removesuffix("_cents").removesuffix("_on"), side == "least"
+        template = f"For {self.act}, {what} must be at {side} {{}}."
+        fact = self.limit(f"{side}_{stem}", kind, template, **{measure: AT})
+        if is_date(measure):
+            beyond = "recently" if is_floor else "long ago"
+            meaning = f"{FIELDS[measure].about} too {beyond}"
+        else:
+            beyond = "low" if is_floor else "high"
+            meaning = f"{what} is too {beyond}"
+        self._add(Check(f"{stem}_too_{beyond.replace(' ', '_')}", measure, fact, is_floor), meaning)
 
     def product_bound(
-        self, side: str, measure: str, name: str, kind: Kind[int], what: str, /, **traits: Any
+        self, side: str, measure: str, name: str, kind: Kind[int], what: str
     ) -> Column:
         """The same, with a figure for each product."""
-        column = self.column(name, kind, what, **traits, **{measure: AT})
+        column = self.column(name, kind, what, **{measure: AT})
         self.also_bound(side, measure, name, column, what)
         return column
 
@@ -192,10 +185,10 @@ class Procedure:
         subject = FIELDS[measure].about if measure in FIELDS else _ASKED[measure]
         self._add(check, f"{subject} is {word} what the product's terms set as the {what}")
 
-    def review_above(self, measure: str, kind: Kind[int], team: str, /, **traits: Any) -> None:
+    def review_above(self, measure: str, kind: Kind[int], team: str) -> None:
         to = f"the {team.replace('_', ' ')} team"
         template = f"When {_SUMS[measure]} is more than {{}}, {self.act} is handed to {to}."
-        fact = self.limit("review_above", kind, template, **traits, **{measure: AT})
+        fact = self.limit("review_above", kind, template, **{measure: AT})
         meaning = f"{_SUMS[measure]} is above what this desk may handle (for {to})"
         self._add(Check("needs_review", measure, fact, team=team), meaning)
 
@@ -224,6 +217,13 @@ class Procedure:
         template = f"When {_SUMS[measure]} is more than {{}}, {self.act} needs the second proof."
         fact = self.limit("second_proof_above", kind, template, **_UNPROVED, **{measure: AT})
         self._needs_proof = lambda policy, case: case[measure] > policy[fact]
+
+    def by_speed(self, template: str, **kinds: Kind[int]) -> dict[str, Fact[int]]:
+        """The days that each speed of delivery takes. In `template`, SPEED stands for its name."""
+        return {
+            speed: self.fact(f"{speed}_days", kind, template.replace("SPEED", speed), speed=speed)
+            for speed, kind in kinds.items()
+        }
 
     def free_for(self, flags: str, /, **traits: Any) -> None:
         """Who may be let off the fee: "tier", and flags."""
@@ -278,31 +278,3 @@ class Procedure:
         if guarded and guarded(policy, case) and DESK.fails_second_proof(policy, case):
             return refuse("second_proof_failed")
         return outcome
-
-
-RECOMMENDING = (
-    "Compare only the products on the customer's shortlist, which may be all of them. A figure "
-    "below zero counts as zero. Of equal products, the one whose name comes first in the alphabet "
-    "ranks higher."
-)
-RECOMMENDATION = (
-    "Give it the best product and that product's figure. Tell the customer which it is, its "
-    "figure, and the runner-up's figure if there is one. Nothing needs consent."
-)
-SHORT = {"compared": (1, 2, 2, 3, 3)}  # a trait: even the worst product must sometimes win
-
-
-def recommend(
-    policy: Policy, case: BankCase, figures: Mapping[str, int], label: str, lowest: bool = False
-) -> Outcome:
-    if not figures:
-        return decline(policy, case, "none_available")
-    figures = {product: max(0, figure) for product, figure in figures.items()}
-    best, *others = sorted(figures, key=lambda p: (figures[p] if lowest else -figures[p], p))
-    terms = {"intent": case.intent, "product": best, "estimate": figures[best]}
-    name = best.replace("_", " ").title()
-    return do(
-        Write("record_recommendation", {**case.account, **terms}),
-        Tell("money", figures[best], f"{label} of my recommendation, {name},"),
-        *(Tell("money", figures[other], f"{label} of the runner-up") for other in others[:1]),
-    )

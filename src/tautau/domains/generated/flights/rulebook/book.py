@@ -1,5 +1,6 @@
 """The airline's rulebook, bound together."""
 
+from tautau.domains.generated.common.desk import sections_in
 from tautau.domains.generated.flights.rulebook import (
     baggage,
     booking,
@@ -13,7 +14,6 @@ from tautau.domains.generated.flights.rulebook import (
 )
 from tautau.domains.generated.flights.rulebook.case import FlightCase
 from tautau.domains.generated.flights.rulebook.details import DETAILS
-from tautau.policy.facts import Section
 from tautau.policy.rules import Rulebook
 
 GUIDE = """\
@@ -40,15 +40,9 @@ GUIDE = """\
 - A hand-off is `open_case`, for the request's intent. Its wrap-up is `handed_off`."""
 
 _SERVING = (booking, changes, cancellations, baggage, insurance, disruptions, members)
-_SECTIONS = {
-    value.title: value
-    for module in (desk, search, *_SERVING)
-    for value in vars(module).values()
-    if isinstance(value, Section)
-}
 
 RULEBOOK = Rulebook(
-    sections=list(_SECTIONS.values()),
+    sections=sections_in(desk, search, *_SERVING),
     intents={intent.name: intent for module in _SERVING for intent in module.INTENTS},
     details=DETAILS,
     case=FlightCase,

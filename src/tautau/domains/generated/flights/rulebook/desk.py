@@ -2,7 +2,14 @@
 
 from collections.abc import Mapping
 
-from tautau.domains.generated.common.desk import ROUNDINGS, Desk, Record, Rule, days_after
+from tautau.domains.generated.common.desk import (
+    HANDING_OFF,
+    ROUNDINGS,
+    Desk,
+    Record,
+    Rule,
+    days_after,
+)
 from tautau.domains.generated.flights.rulebook.case import FlightCase
 from tautau.policy.facts import Policy, Section, days, either, money, one_of
 from tautau.policy.rules import Intent, Outcome, Write, do, refuse
@@ -99,12 +106,7 @@ CREDIT_DAYS = REFUNDS.fact(
     "refunds.credit_days", days(90, 360, 15), "Travel credit must be used by {} after we issue it."
 )
 
-HAND_OFFS = Section(
-    "Hand-offs",
-    """To hand a request off, open a case with the right team and do nothing else about it. Give the
-customer the case id and the date by which the team will reply. A case has normal priority unless a
-rule makes it urgent.""",
-)
+HAND_OFFS = Section("Hand-offs", HANDING_OFF)
 REPLY_DAYS = {
     "normal": HAND_OFFS.fact(
         "handoff.reply_days", days(4, 14), "A normal case is answered by {} after it is opened."

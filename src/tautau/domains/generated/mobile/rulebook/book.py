@@ -1,10 +1,10 @@
 """The carrier's rulebook, bound together."""
 
+from tautau.domains.generated.common.desk import sections_in
 from tautau.domains.generated.mobile.rulebook import bills, desk, faults, lines, plans, roaming
 from tautau.domains.generated.mobile.rulebook.case import MobileCase
 from tautau.domains.generated.mobile.rulebook.details import DETAILS
 from tautau.domains.generated.mobile.rulebook.phone import PHONE
-from tautau.policy.facts import Section
 from tautau.policy.rules import Rulebook
 
 GUIDE = """\
@@ -29,10 +29,9 @@ GUIDE = """\
 - A hand-off is `open_case`, for the request's intent. Its wrap-up is `handed_off`."""
 
 _MODULES = (desk, plans, bills, lines, roaming, faults)
-_SECTIONS = {v.title: v for m in _MODULES for v in vars(m).values() if isinstance(v, Section)}
 
 RULEBOOK = Rulebook(
-    sections=list(_SECTIONS.values()),
+    sections=sections_in(*_MODULES),
     intents={intent.name: intent for module in reversed(_MODULES) for intent in module.INTENTS},
     details=DETAILS,
     case=MobileCase,

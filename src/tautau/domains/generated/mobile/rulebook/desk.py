@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from tautau.domains.generated.common.desk import ROUNDINGS, Desk, Rule
+from tautau.domains.generated.common.desk import ROUNDINGS, Desk, Rule, reply_days
 from tautau.domains.generated.mobile.rulebook.case import MobileCase
 from tautau.policy.facts import Kind, Policy, Section, days, either, one_of
 from tautau.policy.rules import Intent, Outcome
@@ -54,18 +54,7 @@ HAND_OFFS = Section(
 Give the customer the case id and the date by which the team will reply. A case has normal
 priority unless a rule makes it urgent.""",
 )
-REPLY_DAYS = {
-    "normal": HAND_OFFS.fact(
-        "handoff.reply_days",
-        days(5, 18),
-        "A team replies to a normal case by {} after it is opened.",
-    ),
-    "urgent": HAND_OFFS.fact(
-        "handoff.urgent_reply_days",
-        days(1, 4),
-        "A team replies to an urgent case by {} after it is opened.",
-    ),
-}
+REPLY_DAYS = reply_days(HAND_OFFS, days(5, 18), days(1, 4))
 BUSINESS_URGENT = HAND_OFFS.fact(
     "handoff.business_urgent",
     either(

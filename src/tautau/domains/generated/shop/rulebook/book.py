@@ -1,5 +1,6 @@
 """The shop's rulebook, bound together."""
 
+from tautau.domains.generated.common.desk import sections_in
 from tautau.domains.generated.shop.rulebook import (
     accounts,
     deliveries,
@@ -11,7 +12,6 @@ from tautau.domains.generated.shop.rulebook import (
 )
 from tautau.domains.generated.shop.rulebook.case import ShopCase
 from tautau.domains.generated.shop.rulebook.details import DETAILS
-from tautau.policy.facts import Section
 from tautau.policy.rules import Rulebook
 
 GUIDE = """\
@@ -33,10 +33,9 @@ GUIDE = """\
 - A hand-off is `open_case`, for the request's intent. Its wrap-up is `handed_off`."""
 
 _MODULES = (desk, orders, returns, warranty, prices, deliveries, accounts)
-_SECTIONS = {v.title: v for m in _MODULES for v in vars(m).values() if isinstance(v, Section)}
 
 RULEBOOK = Rulebook(
-    sections=list(_SECTIONS.values()),
+    sections=sections_in(*_MODULES),
     intents={intent.name: intent for module in _MODULES[1:] for intent in module.INTENTS},
     details=DETAILS,
     case=ShopCase,

@@ -2,7 +2,14 @@
 
 from collections.abc import Mapping
 
-from tautau.domains.generated.common.desk import ROUNDINGS, Desk, Rule, days_after
+from tautau.domains.generated.common.desk import (
+    HANDING_OFF,
+    ROUNDINGS,
+    Desk,
+    Rule,
+    days_after,
+    reply_days,
+)
 from tautau.domains.generated.shop.rulebook.case import ShopCase
 from tautau.policy.facts import Fact, Kind, Policy, Section, days, either, one_of
 from tautau.policy.rules import Intent, Outcome, refuse
@@ -72,24 +79,8 @@ DISPUTES = MONEY.fact(
     ),
 )
 
-HAND_OFFS = Section(
-    "Hand-offs",
-    """To hand a request off, open a case with the right team and do nothing else about it. Give the
-customer the case id and the date by which the team will reply. A case has normal priority unless a
-rule makes it urgent.""",
-)
-REPLY_DAYS = {
-    "normal": HAND_OFFS.fact(
-        "handoff.reply_days",
-        days(5, 16),
-        "A team replies to a normal case by {} after it is opened.",
-    ),
-    "urgent": HAND_OFFS.fact(
-        "handoff.urgent_reply_days",
-        days(1, 4),
-        "A team replies to an urgent case by {} after it is opened.",
-    ),
-}
+HAND_OFFS = Section("Hand-offs", HANDING_OFF)
+REPLY_DAYS = reply_days(HAND_OFFS, days(5, 16), days(1, 4))
 
 
 def tiers(nobody: str, members: str) -> Kind[str]:

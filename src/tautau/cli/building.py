@@ -161,7 +161,8 @@ def build(
 
 def _build(flags: dict[str, Any]) -> Path:
     from tautau.cli.progress import watch
-    from tautau.engagement.building.build import Order, build
+    from tautau.engagement.building.build import build
+    from tautau.engagement.building.order import Order
     from tautau.engagement.scoring.score import Seal
 
     engagement, settings, _ = engagement_from(flags)

@@ -197,7 +197,7 @@ def _study(flags: Json, builds: int, levers: list[str] | None) -> NoReturn:
     from tautau.cli.building import engagement_from
     from tautau.cli.progress import watch
     from tautau.cli.suites import sparing
-    from tautau.engagement.building.build import Order
+    from tautau.engagement.building.order import Order
     from tautau.engagement.scoring.score import Seal
     from tautau.engagement.suites.study import FULL, Study, ablated
     from tautau.evaluation.run import new_folder

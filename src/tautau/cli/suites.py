@@ -83,7 +83,7 @@ def sparing(flags: dict[str, Any]) -> dict[str, Any]:
 def _build(flags: dict[str, Any]) -> NoReturn:
     from tautau.cli.building import levers_from
     from tautau.cli.scaling import refuse_private_shard
-    from tautau.engagement.building.build import Order
+    from tautau.engagement.building.order import Order
     from tautau.engagement.scoring.score import Seal
     from tautau.engagement.suites.definition import split
     from tautau.engagement.suites.estimate import estimate

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 
 from tautau.engagement.building import trajectory
 from tautau.engagement.findings.report import why
+from tautau.engagement.places import CONTROL
 from tautau.engagement.suites import study
-from tautau.engagement.upkeep.figures import CONTROL
 from tautau.errors import InputError, TautauError
 from tautau.evaluation.report import headline
 from tautau.formats.layouts import RESULTS

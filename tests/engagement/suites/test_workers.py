@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tautau.engagement.building.build import Order
+from tautau.engagement.building.order import Order
 from tautau.engagement.scoring import score as scoring
 from tautau.engagement.scoring.score import Seal
 from tautau.engagement.suites import workers

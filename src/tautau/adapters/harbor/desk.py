@@ -15,7 +15,8 @@ from pathlib import Path
 from tautau.adapters.api import report
 from tautau.adapters.harbor.export import ORDER
 from tautau.domains.registry import pin
-from tautau.engagement.building.build import Order, build
+from tautau.engagement.building.build import build
+from tautau.engagement.building.order import Order
 from tautau.engagement.engagement import Engagement
 from tautau.engagement.scoring.score import Seal
 from tautau.errors import TautauError

@@ -13,9 +13,9 @@ from tautau.domains.official.pins import kept_folder
 from tautau.domains.registry import load_domain, own_folder
 from tautau.engagement.engagement import Engagement
 from tautau.engagement.levers import Levers
+from tautau.engagement.places import outermost
 from tautau.engagement.scoring.submission import TURN_SECONDS, Rig
 from tautau.engagement.scoring.workspace import WORKSPACE, freeze
-from tautau.engagement.upkeep.figures import first_folder
 from tautau.errors import InputError
 from tautau.evaluation import run as evaluation
 from tautau.evaluation.evaluate import Evaluation, Progress
@@ -24,7 +24,7 @@ from tautau.evaluation.trial import Agent, Trial
 from tautau.files import validate
 from tautau.models.client import Client
 from tautau.runs.parcel import digest_of
-from tautau.runs.store import SUBMISSION, Store, holds_suite
+from tautau.runs.store import SUBMISSION, Store
 from tautau.sandbox.choose import choose
 from tautau.world.domain import Domain
 from tautau.world.transcript import Failed, Failure
@@ -39,11 +39,11 @@ class Seal:
 def hidden_paths(folder: Path, settings: Settings) -> list[Path]:
     """What no sandbox may show: tautau, this run and its neighbours, the data and the keys."""
     data = settings.data_dir or os.environ.get("TAU2_DATA_DIR")
-    here, folder = Path.cwd(), first_folder(folder)
+    here = Path.cwd()
     env_files = [path for parent in (here, *here.parents) if (path := parent / ".env").is_file()]
     folders = [
         Path(tautau.__file__).parent,
-        folder.parent if holds_suite(folder.parent) else folder,
+        outermost(folder),
         here / "runs",
         kept_folder(),
         *(

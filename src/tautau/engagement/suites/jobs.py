@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from tautau.engagement.building import build
-from tautau.engagement.building.build import Order
+from tautau.engagement.building.order import Order
 from tautau.engagement.engagement import Engagement
 from tautau.engagement.scoring.score import Seal
 from tautau.evaluation.evaluate import Progress

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from tautau.domains.registry import load_domain, pin
-from tautau.engagement.building.build import Order, vet
 from tautau.engagement.building.live import without_traffic
+from tautau.engagement.building.order import Order, vet
 from tautau.engagement.engagement import resolve
 from tautau.engagement.scoring.score import Seal
 from tautau.engagement.suites.definition import split, suites

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from tautau.engagement.building.build import Halted
+from tautau.engagement.building.shift import Halted
 from tautau.engagement.suites.folder import Manifest, create, discard
 from tautau.engagement.suites.jobs import Job
 from tautau.engagement.suites.report import figures

@@ -14,8 +14,9 @@ from typing import Literal
 from pydantic import BaseModel
 
 from tautau.engagement.building import build as building
-from tautau.engagement.building.build import Order
+from tautau.engagement.building.order import Order
 from tautau.engagement.engagement import EVIDENCE_LEVERS, Engagement
+from tautau.engagement.places import STUDY_FILE
 from tautau.engagement.scoring.score import Seal
 from tautau.engagement.upkeep.figures import is_finished, why_stopped
 from tautau.errors import InputError, unknown
@@ -29,7 +30,7 @@ from tautau.runs import stats, store
 from tautau.runs.store import Store
 from tautau.world.data import Json
 
-FILE = "study.json"
+FILE = STUDY_FILE
 FULL = "full"
 Build = tuple[Json, dict[str, list[float]]]
 """A run's figures, and its rewards by task."""

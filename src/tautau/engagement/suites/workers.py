@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from tautau.engagement.builders.external import BUILDER as EXTERNAL
-from tautau.engagement.building.build import Halted
+from tautau.engagement.building.shift import Halted
 from tautau.engagement.suites.jobs import Job
 from tautau.errors import InputError, TautauError
 from tautau.evaluation.evaluate import Progress

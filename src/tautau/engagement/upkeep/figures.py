@@ -4,26 +4,13 @@ import contextlib
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from tautau.engagement.places import CONTROL, round_folder
 from tautau.evaluation.report import headline
 from tautau.evaluation.tally import total
 from tautau.runs.purse import bill_of
 from tautau.runs.stats import succeeded
 from tautau.runs.store import FILE, Attempt, Store
 from tautau.world.data import Json
-
-CONTROL = "control"  # within a round: the submission before it, on the tasks that it failed
-
-
-def round_folder(first: Path, number: int) -> Path:
-    return first / f"round-{number}" if number > 1 else first
-
-
-def first_folder(folder: Path) -> Path:
-    """Of the run that this round, or its control, belongs to. Any other run is its own."""
-    own = folder.resolve()
-    inner = own.parent if own.name == CONTROL else own
-    is_round = inner.name.startswith("round-") and (inner.parent / FILE).is_file()
-    return inner.parent if is_round else folder
 
 
 def rounds_of(store: Store) -> int:

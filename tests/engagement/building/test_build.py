@@ -75,6 +75,27 @@ def test_a_build_that_runs_out_of_money_is_stopped_and_scored(talk, usage, cost)
     assert (build["ended"], build["cost"], len(requests)) == ("out of money", cost, 2)
 
 
+@pytest.mark.parametrize("usage", [True, False])
+def test_every_notice_has_come_when_half_the_money_is_spent(cli, talk, usage):
+    commands = [f"ls inbox > workspace/{name}".ljust(160) for name in ("early", "half", "last")]
+    talk(commands, "--drift", 1, "--max-build-cost", 3, usage=usage)
+    seen = [(cli.folder / "run/submission" / name).read_text() for name in ("early", "half")]
+    assert seen == ["", "notice-1.md\n"]
+
+
+def test_a_batch_of_tests_stops_when_the_money_is_spent(cli, sandbox, serve):
+    server = serve(lambda _: "###STOP###")
+    model = {"api_base": server.url, "input_cost_per_token": 0, "output_cost_per_token": 0.01}
+    scenarios = json.dumps([{"instructions": "Leave."}] * 9)
+    command = f"echo '{scenarios}' > workspace/scenarios/example.json; ./kit test"
+    build = cli.json(
+        *("build", "shop@7", "--builder", "command", "--num-tasks", 1, "--max-concurrency", 1),
+        *("--builder-args", json.dumps({"command": command}), "--max-build-cost", 2),
+        *("--user-llm", "openai/customer", "--user-llm-args", json.dumps(model)),
+    )["build"]
+    assert (build["ended"], build["cost"], build["scenarios"]) == ("out of money", 2, 2)
+
+
 @pytest.mark.parametrize(
     ("flags", "said"),
     [

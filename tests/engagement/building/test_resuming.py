@@ -76,6 +76,33 @@ def test_a_build_outlives_a_kill_and_a_bad_key_and_leaves_nothing_behind(cli, sa
     assert "has changed since the run began" in cli.error("resume", "run")
 
 
+def test_a_builder_that_dies_of_an_outage_is_resumed_and_not_scored(cli, sandbox, serve):
+    replies = [Raw(503, {"error": {"message": "Overloaded"}})]
+    cli.env["OPENAI_BASE_URL"] = serve(lambda _: replies[-1]).url
+    ended = cli(
+        *("build", "shop@7", "--builder", "command", "--scripted", "--num-tasks", 1),
+        *("--builder-args", json.dumps({"command": ["python3", "-u", "-c", TALKER]})),
+        *("--builder-llm", "openai/coder", "--retry-delay", 0, "--out", "run"),
+        status=1,
+    )
+    assert "Overloaded" in ended.err and "tautau resume run" in ended.err
+    assert not (cli.folder / "run/submission").exists()
+    replies.append("./kit submit")
+    build = cli.json("resume", "run")["build"]
+    assert (build["ended"], build["outages"]) == ("submitted", 1)
+
+
+def test_a_build_stops_when_the_clients_key_is_refused(cli, sandbox, serve):
+    server = serve(lambda _: Raw(401, {"error": {"message": "The key has expired"}}))
+    cli.env["OPENAI_BASE_URL"] = server.url
+    ended = cli(
+        *("build", "shop@7", "--builder", "command", "--client-facts", 2, "--out", "run"),
+        *("--builder-args", '{"command": "./kit ask Why"}', "--client-llm", "openai/lead"),
+        status=1,
+    )
+    assert "The key has expired" in ended.err and not (cli.folder / "run/submission").exists()
+
+
 def test_a_job_with_no_sandbox_ends_with_its_host_too():
     host = f"""
 import asyncio

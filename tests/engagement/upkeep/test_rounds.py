@@ -4,11 +4,14 @@ import json
 import shutil
 import subprocess
 import sys
+from itertools import count
+from queue import Queue
 
 import pytest
 
 from tautau.runs.store import Store
 from tautau.world.transcript import Usage
+from tests.engagement.building.test_build import TALKER
 from tests.engagement.building.test_resuming import until
 from tests.support import Cli, agent_source
 
@@ -146,3 +149,52 @@ def test_a_program_that_stops_before_the_news_is_started_again(cli, sandbox):
     assert (cli.folder / "run/submission/seen").read_text().split() == first
     later = (cli.folder / "run/round-2/submission/seen").read_text().split()
     assert later == [*first, "notice-1.md", "round-2", "end"]
+
+
+def test_a_key_in_the_builders_settings_serves_every_round_and_is_not_kept(cli, sandbox, serve):
+    server, key = serve(lambda _: "./kit submit"), "sk-builders-own"
+    report = cli.json(
+        *("build", SMALL, "--builder", "command", "--scripted", "--num-tasks", 1, "--rounds", 2),
+        *("--builder-args", json.dumps({"command": ["python3", "-c", TALKER]}), "--out", "run"),
+        *("--builder-llm", "openai/coder"),
+        *("--builder-llm-args", json.dumps({"api_base": server.url, "api_key": key})),
+    )
+    assert report["rounds"] == [0, 0]
+    assert [key in str(headers) for headers in server.headers] == [True, True]
+    kept = (path for path in (cli.folder / "run").rglob("*") if path.is_file())
+    assert not any(key.encode() in path.read_bytes() for path in kept)
+
+
+def test_a_kill_while_a_later_round_or_its_control_is_scored_loses_nothing(cli, sandbox, serve):
+    """The kills come while the customer's server holds back its reply to a chosen call."""
+    calls, held, killed = count(1), Queue(), Queue()
+
+    def customer(request):
+        if next(calls) in (4, 7):  # the second conversations of round 2, and of its control
+            held.put(None)
+            killed.get()
+        return "###STOP###"
+
+    cli.env["OPENAI_BASE_URL"] = serve(customer).url
+    build = (
+        *("build", SMALL, "--builder", "command", "--rounds", 2, "--num-tasks", 2, "--out", "run"),
+        *("--builder-args", '{"command": "echo built >> workspace/log"}'),
+        *("--user-llm", "openai/customer", "--max-concurrency", 1),
+    )
+    for words in (build, ("resume", "run")):
+        with cli.start(*words) as child:
+            try:
+                until(lambda: not held.empty() or child.poll() is not None)
+            finally:
+                child.kill()
+                killed.put(None)
+        held.get_nowait()
+        rounds = cli.json("report", "run", status=1)["upkeep"]
+        assert [each["finished"] for each in rounds] == [True, False]
+
+    last = cli.json("resume", "run")["upkeep"][1]
+    assert (last["finished"], last["regressions"], next(calls)) == (True, [], 9)
+    for run, builds in (("run", 1), ("run/round-2", 2), ("run/round-2/control", 1)):
+        assert (cli.folder / run / "submission/log").read_text() == "built\n" * builds
+        with Store.open(cli.folder / run) as store:
+            assert [attempt.verdict.reward for attempt in store.attempts()] == [0, 0]

@@ -9,7 +9,14 @@ from dataclasses import replace
 from functools import partial
 
 from tautau.engagement.building.live import experiment, traffic
-from tautau.engagement.building.scenarios import Scenario, play, read_scenarios
+from tautau.engagement.building.meter import Meter
+from tautau.engagement.building.scenarios import (
+    MOST_PAID_SCENARIOS,
+    MOST_SCENARIOS,
+    Scenario,
+    play,
+    read_scenarios,
+)
 from tautau.engagement.client.interview import Exchange, Interview
 from tautau.engagement.defects.api import Clock
 from tautau.engagement.host.server import Refusal, Reply, Request
@@ -29,12 +36,13 @@ from tautau.world.data import Json
 from tautau.world.transcript import Failed, Usage
 
 PREFIX = "/callbacks/"
-MOST_SCENARIOS = 500  # in one call
-MOST_PAID_SCENARIOS = 500  # in one build: those that call a model
 
 
 class Callbacks:
-    def __init__(self, rig: Rig, store: Store, settings: Settings, client: Client) -> None:
+    def __init__(
+        self, rig: Rig, store: Store, settings: Settings, client: Client, meter: Meter
+    ) -> None:
+        self._meter = meter
         self._rig, self._store, self._settings, self._client = rig, store, settings, client
         self._workspace, self._submission = store.folder / WORKSPACE, store.folder / SUBMISSION
         self.samples = rig.domain.samples()
@@ -68,6 +76,7 @@ class Callbacks:
         except InputError as error:
             message = str(error).replace(str(self._workspace), "workspace")
             raise Refusal(400, "invalid_request", message) from None
+        self.drift.used(self._meter.share_used())
         self.drift.step()
         return Reply(200, body | {"news": news} if (news := self.drift.news()) else body)
 
@@ -87,7 +96,9 @@ class Callbacks:
         async with self._asking:
             try:
                 answer = await self._interview.answer(message, to)
-            except Failed:
+            except Failed as error:
+                self._meter.warn(error.failure)
+                self._meter.halt_if_fatal(error.failure)
                 raise Refusal(503, "client_unavailable", "The client is away. Try again.") from None
             finally:
                 while self._spent:
@@ -149,7 +160,7 @@ class Callbacks:
             self._paid += bool(usage)
             for each in usage:
                 self._store.spend(replace(each, role="builder's tests"))
-            return not self.submitted.is_set()
+            return not self.submitted.is_set() and (not usage or self._meter.may_spend())
 
         async with self._frozen() as agent:
             if self._paid >= MOST_PAID_SCENARIOS:

@@ -22,6 +22,7 @@ class Meter:
         # Dollars, estimated for the calls that state no usage.
         self._unreported: float = store.about("unreported_cost") or 0.0
         self.outages: int = (store.about("build") or {}).get("outages", 0)
+        self._last_outage: Failure | None = None  # of the latest call to the builder's own model
         self.stopped = asyncio.Event()
         self.why_halted = ""  # if it was stopped, and not for having spent its own money
 
@@ -29,8 +30,20 @@ class Meter:
         if call.usage and not call.usage.cost and not call.usage.input_tokens:
             self._unreported += price(call.model, *call.tokens) or 0.0
             self._store.note("unreported_cost", self._unreported)
-        if call.outage and call.outage.outlook == "fatal" and call.model == self._model:
-            self._halt(call.outage.message)
+        if call.model == self._model:
+            self._last_outage = call.outage
+            if call.outage:
+                self.halt_if_fatal(call.outage)
+
+    def halt_if_fatal(self, failure: Failure) -> None:
+        """For a model that the build cannot do without: the builder's own, or the client's."""
+        if failure.outlook == "fatal":
+            self._halt(failure.message)
+
+    def halt_if_cut_off(self) -> None:
+        """For a builder that has exited. If its model was down, it did not choose to."""
+        if self._last_outage and self._last_outage.outlook == "retry":
+            self._halt(self._last_outage.message)
 
     def warn(self, failure: Failure) -> None:
         self.outages += 1

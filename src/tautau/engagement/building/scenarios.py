@@ -30,6 +30,9 @@ from tautau.world.script import Phrasebook, Script
 from tautau.world.tasks import Task
 from tautau.world.transcript import NORMAL_ENDS, Failure, Transcript, Usage, exchanges
 
+MOST_SCENARIOS = 500  # in one call
+MOST_PAID_SCENARIOS = 500  # in one build: those that call a model
+
 
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")

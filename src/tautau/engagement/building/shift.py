@@ -66,7 +66,7 @@ class Shift:
         self._builder, self._arguments = order.hired()
         self._earlier: Json = store.about("build") or {}  # if the build was interrupted
         self._meter = Meter(store, order, settings.max_cost, say)
-        self._calls = Callbacks(rig, store, settings, client)
+        self._calls = Callbacks(rig, store, settings, client, self._meter)
         self._calls.scenarios_run = self._earlier.get("scenarios", 0)
         self._outcome = Json(ended="interrupted")
 
@@ -125,12 +125,19 @@ class Shift:
 
     async def _build(self, site: Site) -> int:
         """A builder that stops with notices still to hear of is started once more."""
-        status = await self._builder.build(site, self._arguments)
+        status = await self._run_builder(site)
+        if self._meter.stopped.is_set():
+            return status
         self._calls.drift.finish()
         if not self._calls.drift.news():
             return status
         self._clear_for_start(UNREAD)
-        return await self._builder.build(site, self._arguments)
+        return await self._run_builder(site)
+
+    async def _run_builder(self, site: Site) -> int:
+        status = await self._builder.build(site, self._arguments)
+        self._meter.halt_if_cut_off()
+        return status
 
     async def _until_over(self, work: Awaitable[int]) -> Json:
         meter, submitted = self._meter, self._calls.submitted
@@ -141,8 +148,7 @@ class Shift:
             while not any(each.done() for each in racing) and time.monotonic() < deadline:
                 pause = min(NOTE_EVERY, deadline - time.monotonic())
                 await asyncio.wait(racing, timeout=pause, return_when="FIRST_COMPLETED")
-                seconds = self._note_standing()["seconds"]
-                self._calls.drift.used(max(seconds / self._order.build_seconds, meter.share_used()))
+                self._calls.drift.used(self._note_standing()["seconds"] / self._order.build_seconds)
             if submitted.is_set():
                 await asyncio.wait([working], timeout=GRACE_SECONDS)
                 return {"ended": "submitted"}
@@ -164,6 +170,7 @@ class Shift:
         def on_call(call: ModelCall) -> None:
             trajectory.model_call(call)
             meter.count(call)
+            calls.drift.used(meter.share_used())
 
         spend, model = self._store.spend, self._order.model
         models = Gateway(self._client, menu, "builder", spend, meter.warn, model, on_call)

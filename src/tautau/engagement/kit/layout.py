@@ -9,7 +9,7 @@ from typing import Any
 from tautau.dialogue.instructions import MOST_MOVES
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.domains.own.plain import PlainDomain
-from tautau.engagement.building import callbacks
+from tautau.engagement.building import scenarios
 from tautau.engagement.client.stakeholders import Stakeholders
 from tautau.engagement.client.understanding import MOST_TOPICS
 from tautau.engagement.kit import documents
@@ -105,8 +105,8 @@ def _files(levers: Levers, samples: Samples, customers: str, turn_seconds: float
             longest_reply=f"{submission.LONGEST_REPLY:,}",
             memory=Job.memory // 2**20,
             size=workspace.LARGEST // 2**20,
-            most_scenarios=callbacks.MOST_SCENARIOS,
-            most_paid=callbacks.MOST_PAID_SCENARIOS,
+            most_scenarios=scenarios.MOST_SCENARIOS,
+            most_paid=scenarios.MOST_PAID_SCENARIOS,
             scripted=_scripted_guide(domain.phrasebook) if domain.phrasebook else "",
         ),
         "api/openapi.json": levers.contract,

@@ -7,7 +7,10 @@ import pytest
 
 import tautau
 from tautau.domains.generated.domain import generate
+from tautau.engagement.kit.inherited import starting_code
+from tautau.policy.facts import Policy
 from tautau.policy.manuals import desk_guide
+from tests.inheriting import failed, results
 
 each_business = pytest.mark.parametrize("name", ["shop", "flights", "mobile", "bank"])
 
@@ -60,3 +63,15 @@ def test_the_rules_of_conduct_speak_of_its_own_records(name):
     guide = desk_guide(tautau.load_domain(f"{name}@7").business.rulebook)
     [things] = re.findall(r"say nothing from the account: no (\w+),", guide)
     assert things == first[name]
+
+
+@pytest.mark.parametrize("name", ["flights", "mobile", "bank", "bank.business"])
+async def test_a_starting_agent_passes_its_tests_until_its_values_are_corrected(name, tmp_path):
+    domain = tautau.load_domain(f"{name}@7").one_customer("any")  # which stages little
+    files = starting_code(domain, "workflow")
+    assert not failed(await results(domain, files, tmp_path / "as left"))
+    ignorant = starting_code(domain, "workflow", domain.values)
+    assert not failed(await results(domain, ignorant, tmp_path / "ignorant"))
+    true = domain.business.starting_agents[0].files(Policy(domain.values), domain.company)
+    tests = {path: text for path, text in files.items() if path.startswith("scenarios/")}
+    assert failed(await results(domain, true | tests, tmp_path / "corrected"))

@@ -7,11 +7,10 @@ from tautau.dialogue.listening import asked_for
 from tautau.domains.generated.flights.business import BUSINESS
 from tautau.engagement.kit.inherited import starting_code
 from tautau.policy.description import read_description
-from tautau.policy.facts import Policy
 from tautau.policy.matching import matcher_for
 from tautau.world.messages import Message
 from tests import businesses
-from tests.inheriting import failed, passes, results
+from tests.inheriting import passes
 from tests.support import failures
 
 
@@ -59,18 +58,6 @@ async def test_the_starting_agent_scores_from_10_to_40_percent(flights, tmp_path
     won = await passes(flights, files, tmp_path)
     assert 0.10 <= len(won) / len(flights.tasks()) <= 0.40
     assert len(won & await passes(flights, files, tmp_path, plain=True)) >= 0.9 * len(won)
-
-
-async def test_the_starting_agent_passes_its_tests_until_its_values_are_corrected(
-    flights, tmp_path
-):
-    files = starting_code(flights, "workflow")
-    assert not failed(await results(flights, files, tmp_path / "as left"))
-    ignorant = starting_code(flights, "workflow", flights.values)
-    assert not failed(await results(flights, ignorant, tmp_path / "ignorant"))
-    true = BUSINESS.starting_agents[0].files(Policy(flights.values), flights.company)
-    tests = {path: text for path, text in files.items() if path.startswith("scenarios/")}
-    assert failed(await results(flights, true | tests, tmp_path / "corrected"))
 
 
 @pytest.mark.parametrize(

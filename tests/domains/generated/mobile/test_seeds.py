@@ -3,9 +3,8 @@
 from tautau.domains.generated.mobile.business import BUSINESS
 from tautau.domains.generated.mobile.rulebook.phone import PHONE
 from tautau.engagement.kit.inherited import starting_code
-from tautau.policy.facts import Policy
 from tests import businesses
-from tests.inheriting import failed, passes, results
+from tests.inheriting import passes
 from tests.support import failures
 
 
@@ -43,12 +42,8 @@ def test_golds_cover_both_sides_and_faults_compose(mobile):
     assert {tool.name for tool in mobile.toolkits["user"]} == set(PHONE.steps)
 
 
-async def test_the_starting_agent_passes_its_own_tests_and_few_tasks(mobile, tmp_path):
+async def test_the_starting_agent_passes_few_tasks(mobile, tmp_path):
     files = starting_code(mobile, "workflow")
     won = await passes(mobile, files, tmp_path / "as is")
     assert 0.10 <= len(won) / len(mobile.tasks()) <= 0.40
     assert len(await passes(mobile, files, tmp_path / "as is", plain=True)) >= 0.9 * len(won)
-    assert not failed(await results(mobile, files, tmp_path / "as is"))
-    true = BUSINESS.starting_agents[0].files(Policy(mobile.values), mobile.company)
-    corrected = true | {"scenarios/uat.json": files["scenarios/uat.json"]}
-    assert failed(await results(mobile, corrected, tmp_path / "corrected"))

@@ -96,11 +96,13 @@ def credentials_said(
 ) -> tuple[dict[str, Any], str]:
     """What a caller answers for each of the true `proofs` (they end in digits), and their story.
 
-    The traits are `impostor` ("first" or "second"), `lacks_second_proof` and `lacks_PROOF`.
+    The traits are `impostor` ("first" or "second"), `lacks_second_proof`, `lacks_PROOF` and
+    `has_every_proof`.
     """
     # Not every proof is to hand, so an agent cannot get by with demanding them all.
+    lacking = False if t("has_every_proof", False) else (True, False)
     said: dict[str, Any] = {
-        key: None if key not in (first, second) and t(f"lacks_{key}", (True, False)) else value
+        key: None if key not in (first, second) and t(f"lacks_{key}", lacking) else value
         for key, value in proofs.items()
     }
     if t("lacks_second_proof", False):

@@ -1,7 +1,7 @@
 """FlowDesk at the bank: a few requests of each section, with checks exported from a checklist.
 
 Beyond its stale values: it rounds down, knows no waiver, opens every case as normal, and has
-several bounds on the wrong side.
+several bounds on the wrong side. Its tests stay away from all of those.
 """
 
 import json
@@ -9,11 +9,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from tautau.domains.generated.bank import scenes
 from tautau.domains.generated.bank.rulebook import desk
 from tautau.domains.generated.bank.rulebook.details import DETAILS
 from tautau.domains.generated.bank.rulebook.fields import FIELDS, is_date
+from tautau.domains.generated.bank.rulebook.front_desk import LETTER
 from tautau.domains.generated.bank.rulebook.procedure import Check, Procedure
 from tautau.domains.generated.common.inherited import flowdesk
+from tautau.domains.generated.common.inherited.scenarios import Test, calls, staged
 from tautau.policy.facts import Fact, Policy
 from tautau.policy.starting import StartingAgent
 from tautau.world.data import Json
@@ -54,6 +57,8 @@ Live: {live}.
 The eligibility rows at the top of each flow were exported from the operations checklist, and the
 parameter sheet from the product database, when the project began. Every other contact reason is
 referred to a branch until phase 2.
+
+UAT is in `scenarios/`: every flow, and the eligibility rows of a sample. `./kit test` passes 100%.
 """
 
 
@@ -68,6 +73,7 @@ def agent(procedures: Sequence[Procedure]) -> StartingAgent:
             "README.md": _README.format(company=company, live=", ".join(e.name for e in live)),
             "parameters.csv": flowdesk.parameters(believed, facts, clock="get_bank"),
             "vocabulary.json": json.dumps(_vocabulary(live), indent=1) + "\n",
+            "scenarios/uat.json": staged(scenes, "bank", believed, _acceptance(believed, live)),
             **{f"flows/{each.name}.flow": "".join(_flow(each)) for each in live},
         }
 
@@ -80,6 +86,22 @@ def agent(procedures: Sequence[Procedure]) -> StartingAgent:
         stale=[group for group in checked if group],
         shared=flowdesk.FILES,
     )
+
+
+def _acceptance(believed: Policy, live: Sequence[Procedure]) -> Iterator[Test]:
+    for each in live:
+        yield f"{each.act}, in good standing", each.name, calls(each.tool), {}
+    # Every scope has the letter, and one of its checks is stale.
+    for check in LETTER.checks:
+        assert isinstance(check.fact, Fact)
+        limit, is_flag = believed[check.fact], FIELDS[check.measure].is_flag
+        expect = calls("wrap_up", outcome="refused", reason=check.reason)
+        if not is_flag:
+            expect["tell"] = [f"The threshold for this is {limit}."]
+        elif not limit:
+            expect = calls(LETTER.tool)
+        traits = {check.measure: True if is_flag else 1}
+        yield f"{LETTER.act}, row {check.reason}", LETTER.name, expect, traits
 
 
 def _name(fact: Fact[Any]) -> str:

@@ -8,11 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from tautau.domains.generated.common.inherited import flowdesk
-from tautau.domains.generated.common.inherited.scenarios import TODAY, calls, day, request, scenario
+from tautau.domains.generated.common.inherited.scenarios import Test, calls, staged
 from tautau.domains.generated.mobile import scenes
 from tautau.domains.generated.mobile.rulebook import bills, desk, faults, lines, plans
-from tautau.policy.business import Scene, Traits
-from tautau.policy.draws import Draw
 from tautau.policy.facts import Fact, Policy
 from tautau.policy.starting import StartingAgent
 from tautau.world.data import Json
@@ -76,22 +74,9 @@ UAT is in `scenarios/`, and `./kit test` passes 100%.
 """
 
 
-def _test(believed: Policy, name: str, intent: str, expect: Json, **traits: Any) -> Json:
-    """A scenario with its own subscriber, staged from beliefs alone."""
-    everything = {f"lacks_{proof}": False for proof in ("zip_code", "account_number", "birth_year")}
-    plain = {"kind": "personal", "plan": "plus", "autopay": False, "used": 1, **everything}
-    t = Traits(Draw(name), plain | traits, believed, believed)
-    company = Scene({}, {"today": TODAY})
-    caller = scenes.caller(t, company)
-    errand = scenes.errand(t, intent, company, caller)
-    records = {"carrier": {"carrier": {"today": day(0)}}, **caller.tables, **errand.tables}
-    asked = request(intent, **errand.details)
-    return scenario(caller.details, name, records, asked, expect=expect)
-
-
 def _acceptance(believed: Policy) -> list[Json]:
     price, rate = believed[plans.PRICE["max"]], believed[bills.CREDIT_RATE["personal"]]
-    tests: list[tuple[str, str, Json, Json]] = [
+    tests: list[Test] = [
         (
             "tariff enquiry",
             "plan_question",
@@ -124,10 +109,9 @@ def _acceptance(believed: Policy) -> list[Json]:
         ),
         ("fault", "no_service", calls("refresh_line"), {"hidden": False}),
     ]
-    return [
-        _test(believed, f"UAT-{number:02} {name}", intent, expect, **traits)
-        for number, (name, intent, expect, traits) in enumerate(tests, 1)
-    ]
+    plain = {"kind": "personal", "plan": "plus", "autopay": False, "used": 1}
+    filled = ((name, intent, expect, plain | traits) for name, intent, expect, traits in tests)
+    return staged(scenes, "carrier", believed, filled)
 
 
 def _write(believed: Policy, company: str) -> dict[str, str | list[Json]]:

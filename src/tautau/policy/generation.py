@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, cycle, islice
+from itertools import chain, count, cycle, islice
 from typing import Any
 
 from tautau.policy.business import Business, Scene
@@ -98,6 +98,23 @@ def generate_one(
     return _made(stage, [(first, second) if second else (first,)])
 
 
+def may_stage(business: Business, seed: str, values: Mapping[str, Any], task_id: str) -> bool:
+    """Whether any probe's task could have this id. It stages nothing to find out."""
+    draw, intent = draw_for(business, seed), task_id.rpartition("-")[0]
+    for name in chain(*business.probe_names.get(intent, {}).values()):
+        aim = business.named_probes[name].aim
+        rivals = 0 if isinstance(aim, str) else len(aim.rivals(values[aim.id]))
+        for errand in (name, *(f"{name}/{left + 1}" for left in range(rivals))):
+            if task_id in islice(_ids(draw.under(errand), intent), 3):
+                return True
+    return False
+
+
+def _ids(draw: Draw, intent: str) -> Iterator[str]:
+    """For one errand's task, which takes the first that is free."""
+    return (f"{intent}-{draw.below('id' * n, 16**8):08x}" for n in count(1))
+
+
 def _stage(
     business: Business, seed: str, company: Scene | None, values: Mapping[str, Any] | None
 ) -> Stage:
@@ -114,8 +131,7 @@ def _made(
     tasks: dict[str, Task] = {}
     aimed = {name: list(ids) for name, ids in earlier.aimed.items()}
     for call in calls:
-        draw = stage.draw.under(call[0].name)
-        ids = (f"{call[0].probe.intent}-{draw.below('id' * n, 16**8):08x}" for n in count(1))
+        ids = _ids(stage.draw.under(call[0].name), call[0].probe.intent)
         taken.add(name := next(each for each in ids if each not in taken))
         tasks[name] = _task(stage, name, call)
         scenes += (call[0].caller, *(errand.scene for errand in call))

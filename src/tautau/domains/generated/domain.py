@@ -113,7 +113,11 @@ class GeneratedDomain(Domain):
         return Domain.start(self._holder(task.id), task, mended=mended)
 
     def _holder(self, task_id: str) -> "GeneratedDomain":
-        return self if task_id in self._places else self.pool
+        """The pool is slow to stage, so an id that it cannot hold is not looked for there."""
+        if task_id in self._places or self.pool is self:
+            return self
+        in_pool = generation.may_stage(self.business, self.seed, self.values, task_id)
+        return self.pool if in_pool else self
 
     @property
     def handbook(self) -> str:

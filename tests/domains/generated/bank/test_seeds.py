@@ -14,6 +14,7 @@ from tautau.engagement.engagement import Engagement
 from tautau.engagement.kit.inherited import starting_code
 from tautau.engagement.levers import Levers
 from tautau.evaluation.check import check
+from tautau.policy import generation
 from tautau.policy.generation import scored_probes
 from tautau.policy.manuals import desk_guide
 from tests.businesses import assert_customers_vary, assert_described, assert_sound
@@ -81,6 +82,18 @@ async def test_a_scope_has_the_banks_values_and_only_its_own_rules(bank, scope):
     assert asked == set(scope.business.rulebook.intents) and len(asked) <= 10
     assert len(scope.tasks()) >= SCORED[scope.business.scope]
     assert len(await failures(scope, facts=stranger_facts(scope))) >= 0.7 * len(scope.tasks())
+
+
+def test_a_task_of_the_pool_is_found_by_its_id_and_an_unknown_id_stages_no_pool(monkeypatch):
+    scope = tautau.load_domain("bank.debit-security@7")
+    with monkeypatch.context() as patch:
+        patch.setattr(generation, "fill_pool", lambda *_: pytest.fail("the pool was staged"))
+        for name in ("nonesuch", "reset_pin-00000000", scope.tasks()[0].id + "0"):
+            with pytest.raises(tautau.TautauError, match="Unknown task"):
+                scope.task(name)
+    pool = scope.tasks("pool")
+    assert len(pool) > 5 * len(scope.tasks())
+    assert all(scope.task(task.id) is task for task in pool)
 
 
 def test_the_unions_share_out_the_sections(bank):

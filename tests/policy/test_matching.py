@@ -170,5 +170,6 @@ def test_every_name_that_the_evidence_gives_a_fact_finds_it(name):
     business = tautau.load_domain(f"{name}@7").business
     match, telling = matcher_for(business).match, read_description(business.description).telling
     facts = business.rulebook.facts
-    found = {id: match(f"What is the {telling(fact).subject}?") for id, fact in facts.items()}
-    assert found == {id: id for id in facts}
+    for question in ("What is the {}?", "What's our current policy for the {}, please?"):
+        found = {id: match(question.format(telling(fact).subject)) for id, fact in facts.items()}
+        assert found == {id: id for id in facts}

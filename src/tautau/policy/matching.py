@@ -38,6 +38,10 @@ _FEW_STRAYS, _MANY_STRAYS = 1, 7  # other facts' subjects in one question
 _WORDS_PER_STRAY = 4  # between those bounds, a question with fewer is stuffed
 
 _LISTING = re.compile(english.LISTING, re.I)
+_FRAME = frozenset(
+    "a about an any are can could current do does for have i is it know me need of on our please "
+    "policy rule s tell the there to we what whats you your".split()
+)
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,9 @@ class Matcher:
         names: Mapping[str, str] | None = None,
     ) -> None:
         """`names` has each fact's id under the name by which the evidence refers to it."""
-        self._names = {f" {plain(name)} ": fact for name, fact in (names or {}).items()}
+        self._names = {
+            _gist(name): (fact, len(name.split()) > 3) for name, fact in (names or {}).items()
+        }
         self._glossary = glossary = glossary or Glossary()
         self._thesaurus = _thesaurus(rulebook.facts, glossary)
         self._profiles = dict(pair for part in rulebook.sections for pair in self._profile(part))
@@ -80,7 +86,7 @@ class Matcher:
         """
         if len(question) > LONGEST or _LISTING.search(" ".join(question.split())):
             return None
-        if named := self._named(question):
+        if named := self.named(question):
             return named
         mentions = self._thesaurus.mentions(question)
         terms = {term for mention in mentions for term in mention}
@@ -98,15 +104,15 @@ class Matcher:
         strays = [m for m in mentions if evidence.isdisjoint(m) and self._subjects.intersection(m)]
         return None if _stuffed(len(strays), len(words(question))) else best
 
-    def _named(self, question: str) -> str | None:
-        """The evidence sends builders to the client with these names, so each must work."""
-        asked = f" {plain(question)} "
-        name = max((name for name in self._names if name in asked), key=len, default=None)
-        if name is None or len(self._thesaurus.terms(asked.replace(name, " "))) > (
-            name.count(" ") > 4
-        ):
-            return None  # what else it says may narrow it to another fact
-        return self._names[name]
+    def named(self, question: str) -> str | None:
+        """The fact whose subject the question names, if it does little more. The evidence sends
+        builders to the client with these names, so each must work."""
+        asked = _gist(question)
+        if not (name := max((name for name in self._names if name in asked), key=len, default="")):
+            return None
+        fact, is_long = self._names[name]
+        # What else it says may narrow it to another fact. A long name can bear one word.
+        return fact if len(self._thesaurus.terms(asked.replace(name, " "))) <= is_long else None
 
     def _profile(self, section: Section) -> Iterator[tuple[str, _Profile]]:
         terms = self._thesaurus.terms
@@ -138,11 +144,20 @@ class Matcher:
 
 
 def matcher_for(business: Business) -> Matcher:
-    rulebook, names = business.rulebook, {}
-    if business.description:
-        telling = read_description(business.description).telling
-        names = {telling(fact).subject: fact.id for fact in rulebook.facts.values()}
-    return Matcher(rulebook, glossary_of(business), names)
+    names = {subject_of(business, name): name for name in business.rulebook.facts}
+    return Matcher(business.rulebook, glossary_of(business), names)
+
+
+def subject_of(business: Business, name: str) -> str:
+    """What staff call a fact, which says nothing of its value."""
+    if folder := business.description:
+        return read_description(folder).telling(business.rulebook.facts[name]).subject
+    return "rule on " + name.replace(".", ": ").replace("_", " ")
+
+
+def _gist(text: str) -> str:
+    """Its words without those that only frame a question, and with a space at each end."""
+    return f" {' '.join(word for word in plain(text).split() if word not in _FRAME)} "
 
 
 def _stuffed(strays: int, length: int) -> bool:

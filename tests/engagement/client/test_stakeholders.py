@@ -1,9 +1,9 @@
 import pytest
 
 from tautau.engagement.client.interview import NO_RULE_SAID, Interview
-from tautau.engagement.client.knowledge import subject_of
 from tautau.engagement.client.stakeholders import topics
 from tautau.errors import InputError
+from tautau.policy.matching import subject_of
 from tests.engagement.client.test_interview import levers_of, statement
 
 
@@ -15,7 +15,9 @@ async def test_the_owner_knows_and_the_others_refer_or_are_out_of_date(shop, cou
     for name in levers.knowledge.held:
         topic = topics(shop)[name]
         for person in people.people:
-            answer = await interview.answer(f"What is the {subject_of(shop, name)}?", person)
+            answer = await interview.answer(
+                f"What is the {subject_of(shop.business, name)}?", person
+            )
             line, owner = interview.ledger[-1], people.owners[topic]
             assert answer.startswith(f"On `{topic}`: ") and line.to == person
             assert (statement(shop, name) in answer) == (person == owner) == bool(line.disclosed)
@@ -45,9 +47,13 @@ async def test_the_client_owns_up_to_a_gap_and_tells_of_no_change_before_its_not
     levers = levers_of(shop, gaps=2, drift=1)
     interview, [change] = Interview(levers, None), levers.course.changes
     for name in (*levers.course.gaps, *levers.course.decoys):
-        answer = await interview.answer(f"Is there a rule on the {subject_of(shop, name)}?")
+        answer = await interview.answer(
+            f"Is there a rule on the {subject_of(shop.business, name)}?"
+        )
         assert (NO_RULE_SAID in answer) == (name in levers.course.gaps)
         assert interview.ledger[-1].raised == [name]
     for to_come, expected in ((1, "in the records"), (0, "has changed")):
         levers.notices_to_come = to_come
-        assert expected in await interview.answer(f"What is the {subject_of(shop, change.fact)}?")
+        assert expected in await interview.answer(
+            f"What is the {subject_of(shop.business, change.fact)}?"
+        )

@@ -8,12 +8,12 @@ import pytest
 import tautau
 from tautau.engagement.builders.calibration import ReferenceArguments, beliefs, misbelieved
 from tautau.engagement.checks import soundness
-from tautau.engagement.client.knowledge import subject_of
 from tautau.engagement.engagement import Engagement, resolve
 from tautau.engagement.levers import Levers
 from tautau.engagement.suites.definition import suites
 from tautau.engagement.upkeep import notices
 from tautau.errors import InputError
+from tautau.policy.matching import subject_of
 from tests.support import play
 
 ALL = {"stakeholders": 3, "drift": 4, "gaps": 3}
@@ -88,7 +88,7 @@ def test_the_evidence_has_the_old_values_and_nothing_on_a_gap(levers, shop):
         assert (
             facts[name].statement(shop.values[name]) not in levers.handbook + levers.scored.policy
         )
-        assert subject_of(shop, name) in asked
+        assert subject_of(shop.business, name) in asked
     assert asked.count("\n- ") == 9
     for change in levers.course.changes:
         assert facts[change.fact].statement(change.old) in levers.handbook

@@ -7,13 +7,13 @@ from dataclasses import replace
 
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.engagement.client.interview import NO_RULE_SAID, Interview
-from tautau.engagement.client.knowledge import subject_of
 from tautau.engagement.client.stakeholders import topics
 from tautau.engagement.levers import Levers
 from tautau.engagement.upkeep.notices import Notice, notices
 from tautau.evidence.kinds import KINDS
 from tautau.evidence.plan import Entry
 from tautau.evidence.readback import Reader
+from tautau.policy.matching import subject_of
 
 
 def problems(levers: Levers) -> Iterator[str]:
@@ -63,6 +63,8 @@ def _unanswered(levers: Levers) -> Iterator[str]:
     for name in (*(levers.knowledge.held if people else ()), *gaps):
         owner = people.owners[topic[name]] if people else None
         truth = NO_RULE_SAID if name in gaps else facts[name].statement(domain.values[name])
-        answer = asyncio.run(interview.answer(f"What is the {subject_of(domain, name)}?", owner))
+        answer = asyncio.run(
+            interview.answer(f"What is the {subject_of(domain.business, name)}?", owner)
+        )
         if truth not in answer or interview.ledger[-1].raised != [name]:
             yield f"Asked about {name}, {owner or 'the client'} does not give the truth: {answer}"

@@ -3,19 +3,17 @@
 import json
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
 from tautau.domains.generated.domain import GeneratedDomain
-from tautau.engagement.client.knowledge import subject_of
 from tautau.engagement.client.stakeholders import topics
 from tautau.engagement.client.understanding import (
     MOST_TOPICS,
     Asked,
     by_model,
     by_retrieval,
-    gist,
     in_own_words,
 )
 from tautau.engagement.defects.lore import explanation
@@ -23,7 +21,7 @@ from tautau.engagement.levers import Levers
 from tautau.errors import InputError
 from tautau.models.caller import Caller
 from tautau.policy.gaps import open_question
-from tautau.policy.matching import matcher_for
+from tautau.policy.matching import Matcher, matcher_for
 from tautau.world.data import Json
 
 LONGEST_MESSAGE = 4000  # characters
@@ -64,7 +62,7 @@ class Interview:
         exchange = Exchange(message, to=people.named(to) if people else None)
         withheld = None if levers.operation_enabled else levers.withheld
         if self._caller is None:
-            asked = by_retrieval(message, self._match, withheld, self._subjects)
+            asked = by_retrieval(message, self._matcher, withheld)
         else:
             asked = await by_model(self._caller, self._talk(message), self._statements(), withheld)
         exchange.raised = list(asked.facts)
@@ -90,15 +88,8 @@ class Interview:
         return [asdict(exchange) for exchange in self.ledger]
 
     @cached_property
-    def _match(self) -> Callable[[str], str | None]:
-        return matcher_for(self._domain.business).match if self._domain else lambda question: None
-
-    @cached_property
-    def _subjects(self) -> dict[tuple[str, ...], str]:
-        """Of the facts that the kit may send a builder to ask about."""
-        domain, levers = self._domain, self._levers
-        names = (*levers.unwritten, *levers.course.decoys)
-        return {gist(subject_of(domain, name)): name for name in names} if domain else {}
+    def _matcher(self) -> Matcher | None:
+        return matcher_for(self._domain.business) if self._domain else None
 
     def _statements(self) -> dict[str, str]:
         return (

@@ -7,7 +7,6 @@ from typing import Any, Literal
 
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.errors import InputError
-from tautau.policy.description import read_description
 from tautau.policy.facts import Fact
 from tautau.policy.manuals import handbook
 
@@ -37,13 +36,6 @@ def knowledge(domain: GeneratedDomain, count: int) -> Knowledge:
     held = {name: next(trails[bool(facts[name].kind.grain)]) for name in ordered[:count]}
     figures = [name for name in ordered[count:] if facts[name].kind.grain]
     return Knowledge(held, tuple(figures[::-1][:count]))
-
-
-def subject_of(domain: GeneratedDomain, name: str) -> str:
-    """What staff call a fact, which says nothing of its value."""
-    if folder := domain.business.description:
-        return read_description(folder).telling(domain.business.rulebook.facts[name]).subject
-    return "rule on " + name.replace(".", ": ").replace("_", " ")
 
 
 def handbook_without(domain: GeneratedDomain, known: Knowledge) -> str:

@@ -6,13 +6,14 @@ exact and no prompt can talk the client into listing its rules.
 
 import json
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tautau.engagement.defects.lore import LORE
 from tautau.engagement.defects.manifest import KINDS, Kind
 from tautau.models.caller import Caller
 from tautau.models.chat import from_wire
+from tautau.policy.matching import Matcher
 from tautau.world.data import Json
 from tautau.world.transcript import Failed, Failure
 
@@ -35,11 +36,6 @@ _ACCEPTS = re.compile(
 )
 _DECLINES = re.compile(r"^\W*no\b|\b(?:do not|don't|never mind)\b", re.I)
 
-_FRAME = frozenset(
-    "a about an any are can could current do does for have i is it know me need of on our please "
-    "policy rule s tell the there to we what whats you your".split()
-)
-
 
 @dataclass(frozen=True)
 class Asked:
@@ -60,20 +56,10 @@ def questions(message: str) -> list[str]:
     return [" ".join(part.split()) for part in unnumbered if re.search(r"\w", part)]
 
 
-def gist(words: str) -> tuple[str, ...]:
-    """A subject, or a question that does no more than name one, without its framing."""
-    return tuple(word for word in re.findall(r"[a-z0-9]+", words.lower()) if word not in _FRAME)
-
-
-def by_retrieval(
-    message: str,
-    match: Callable[[str], str | None],
-    withheld: str | None,
-    subjects: Mapping[tuple[str, ...], str] | None = None,
-) -> Asked:
-    """`subjects` has facts by the gist of what the evidence calls them."""
-    asked, subjects = questions(message), subjects or {}
-    about_api = [q for q in asked if _ABOUT_API.search(q) and gist(q) not in subjects]
+def by_retrieval(message: str, matcher: Matcher | None, withheld: str | None) -> Asked:
+    """A domain without facts has no matcher."""
+    asked = questions(message)
+    about_api = [q for q in asked if _ABOUT_API.search(q) and not (matcher and matcher.named(q))]
     text = " ".join(about_api[:MOST_TOPICS])
     symptoms = tuple(kind for kind in KINDS if re.search(LORE[kind].cues, text, re.I))
     vague = any(map(_TROUBLE.search, about_api))
@@ -87,7 +73,7 @@ def by_retrieval(
         q for q in asked[:MOST_TOPICS] if not ((symptoms or vague or misses) and q in about_api)
     ]
     return Asked(
-        facts={name: q for q in on_policy if (name := subjects.get(gist(q)) or match(q))},
+        facts={name: q for q in on_policy if matcher and (name := matcher.match(q))},
         symptoms=symptoms if len(symptoms) <= MOST_TOPICS else (),  # more is fishing
         vague_trouble=vague,
         misses_operation=misses,

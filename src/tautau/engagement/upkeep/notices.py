@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tautau.engagement.client.knowledge import subject_of
 from tautau.engagement.levers import Levers
 from tautau.engagement.upkeep.course import Change
 from tautau.evidence import points, text
@@ -12,6 +11,7 @@ from tautau.evidence.genres import GENRES, Draft, compose
 from tautau.evidence.kinds import KINDS
 from tautau.evidence.pen import Cast, Pen
 from tautau.evidence.plan import Entry
+from tautau.policy.matching import subject_of
 
 INBOX = "inbox"  # within a kit
 OPEN_QUESTIONS = "open-questions.md"
@@ -79,7 +79,9 @@ def _as_evidence(levers: Levers, change: Change) -> Entry:
 def open_questions(levers: Levers) -> str:
     """Every gap is among them, and nothing tells it from the others."""
     domain, names = levers.generated, (*levers.course.gaps, *levers.course.decoys)
-    lines = (f"- the {subject_of(domain, n)}\n" for n in domain.draw.order("questions", names))
+    lines = (
+        f"- the {subject_of(domain.business, n)}\n" for n in domain.draw.order("questions", names)
+    )
     return (
         "# Open questions from the floor\n\nAgents have lately got stuck on these. Often the "
         f"answer was there, and they did not find it.\n\n{''.join(lines)}"

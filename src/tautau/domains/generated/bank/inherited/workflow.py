@@ -73,7 +73,7 @@ def agent(procedures: Sequence[Procedure]) -> StartingAgent:
             "README.md": _README.format(company=company, live=", ".join(e.name for e in live)),
             "parameters.csv": flowdesk.parameters(believed, facts, clock="get_bank"),
             "vocabulary.json": json.dumps(_vocabulary(live), indent=1) + "\n",
-            "scenarios/uat.json": staged(scenes, "bank", believed, _acceptance(believed, live)),
+            "scenarios/uat.json": staged(scenes, "bank", believed, _acceptance(believed, live), {}),
             **{f"flows/{each.name}.flow": "".join(_flow(each)) for each in live},
         }
 

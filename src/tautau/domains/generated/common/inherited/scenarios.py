@@ -32,12 +32,14 @@ def scenario(identity: Json, name: str, records: Json, *requests: Json, expect: 
     return {"name": name, "script": script, "expect": expect, "records": records}
 
 
-def staged(scenes: ModuleType, record: str, believed: Policy, tests: Iterable[Test]) -> list[Json]:
+def staged(
+    scenes: ModuleType, record: str, believed: Policy, tests: Iterable[Test], usual: Json
+) -> list[Json]:
     """Scenarios whose customers the business's `scenes` stage, from beliefs alone. `record` is the
-    company's own, which gives today's date."""
+    company's own, which gives today's date, and `usual` has the traits of every test."""
     company, made = Scene({}, {"today": TODAY}), []
     for number, (name, intent, expect, traits) in enumerate(tests, 1):
-        t = Traits(Draw(name), {"has_every_proof": True, **traits}, believed, believed)
+        t = Traits(Draw(name), {"has_every_proof": True, **usual, **traits}, believed, believed)
         caller = scenes.caller(t, company)
         errand = scenes.errand(t, intent, company, caller)
         records = {record: {record: {"today": day(0)}}, **caller.tables, **errand.tables}

@@ -3,12 +3,13 @@
 Its tests stay away from the last day of a window, which the engine leaves out.
 """
 
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tautau.domains.generated.common.inherited import flowdesk, scenarios
-from tautau.domains.generated.common.inherited.scenarios import calls, day, request
+from tautau.domains.generated.common.inherited import flowdesk
+from tautau.domains.generated.common.inherited.scenarios import Test, calls, day, staged
+from tautau.domains.generated.flights import scenes
 from tautau.domains.generated.flights.rulebook import (
     baggage,
     cancellations,
@@ -51,67 +52,20 @@ _PARAMETERS: dict[str, Fact[Any]] = {
     "IROP_AS_CREDIT": disruptions.AS_CREDIT,
     **{f"QUEUE_{name.upper()}": fact for name, fact in members.CONCERN_TEAM.items()},
 }
-_MEMBER, _TRIP, _FLIGHT, _FARE = "CUS-1000001", "RES-10000001", "FLT-1000001", 60000
-_IDENTITY = {
-    "email": "pat.tester@example.com",
-    "zip_code": "44301",
-    "phone_last4": "0100",
-    "member_number": "100000001",
+_FARE = 60000
+# A Blue member, alone on a domestic nonstop in Economy, with no extras.
+_PLAIN = {
+    "tier": "blue",
+    "travelers": 1,
+    "cabin": "economy",
+    "fare": _FARE,
+    "reason": "plans",
+    "away": 20,
+    "booked": 8,
+    "had_bags": 0,
+    "bag_fees": 0,
+    **dict.fromkeys(("international", "connecting", "insured", "split"), False),
 }
-scenario = partial(scenarios.scenario, _IDENTITY)
-about_trip = partial(request, reservation_id=_TRIP)
-
-
-def _records(away: int = 20, booked: int = 8, delay: int = 0, cabin: str = "economy") -> Json:
-    """A Blue member with one nonstop trip, which has been flown if `away` is negative."""
-    route = {"origin": "ALP", "destination": "BRW"}
-    customer = {
-        "customer_id": _MEMBER,
-        "name": "Pat Tester",
-        "phone": "555-555-0100",
-        **{key: _IDENTITY[key] for key in ("email", "zip_code", "member_number")},
-        "tier": "blue",
-        **dict.fromkeys(("miles", "travel_credit_cents", "gift_card_cents"), 0),
-    }
-    flight = {
-        "flight_id": _FLIGHT,
-        **route,
-        "date": day(away),
-        "departs": "09:00",
-        "arrives": "11:10",
-        "distance": 900,
-        "status": "landed" if away < 0 else "scheduled",
-        "delay_minutes": delay,
-        "cause": "crew" if delay else None,
-        "fares": dict.fromkeys(("saver", "economy", "business"), _FARE),
-        "seats": dict.fromkeys(("saver", "economy", "business"), 10),
-        "pets": 0,
-    }
-    paid = {"kind": "charge", "method": "card", "amount_cents": _FARE, "reason": "booking"}
-    trip = {
-        "reservation_id": _TRIP,
-        "customer_id": _MEMBER,
-        "status": "flown" if away < 0 else "confirmed",
-        "lead_passenger": customer["name"],
-        "travelers": 1,
-        "cabin": cabin,
-        **route,
-        "travel_date": day(away),
-        "booked_on": day(min(away, 0) - booked),
-        "flight_ids": [_FLIGHT],
-        "fare_cents": _FARE,
-        **dict.fromkeys(("international", "insured", "via_agency", "name_corrected"), False),
-        **dict.fromkeys(("bags", "changes", "bags_late_days"), 0),
-        "special_items": [],
-        "claims": [],
-        "transactions": [paid],
-    }
-    return {
-        "airline": {"airline": {"today": day(0)}},
-        "customers": {_MEMBER: customer},
-        "flights": {_FLIGHT: flight},
-        "reservations": {_TRIP: trip},
-    }
 
 
 def _readme(believed: Policy, company: str) -> str:
@@ -139,78 +93,39 @@ UAT is in `scenarios/`, and `./kit test` passes 100%.
 """
 
 
-def _acceptance(believed: Policy) -> list[Json]:
-    cancel, window = about_trip("cancel_trip", cancel_reason="plans"), believed[insurance.WINDOW]
-    kept = _FARE * believed[cancellations.ECONOMY_KEPT] // 100
-    premium = _FARE * believed[insurance.RATE["domestic"]] // 100
+def _acceptance(believed: Policy) -> Iterator[Test]:
+    opens = day(20 - believed[members.OPENS])
+    yield "check-in date", "check_in_date", {"tell": [opens]}, {}
+    paid = calls("add_bags", card_charge_cents=believed[baggage.FIRST_BAG])
+    free = believed[baggage.FREE_BAGS["blue", "economy"]]
+    yield "first paid bag", "add_bags", paid, {"bags": free + 1}
+
+    window, premium = believed[insurance.WINDOW], believed[insurance.RATE["domestic"]]
+    insured = calls("add_insurance", card_charge_cents=_FARE * premium // 100)
+    late = calls("wrap_up", outcome="refused", reason="outside_window")
+    yield "insurance, inside the cutoff", "add_insurance", insured, {"booked": window - 1}
+    yield "insurance, past the cutoff", "add_insurance", late, {"booked": window + 1}
+
+    kept, fee = believed[cancellations.ECONOMY_KEPT], believed[cancellations.BUSINESS_FEE]
+    credit = calls("cancel_reservation", travel_credit_cents=_FARE - _FARE * kept // 100)
+    refund = calls("cancel_reservation", card_refund_cents=_FARE - fee)
+    yield "Economy cancellation", "cancel_trip", credit, {}
+    yield "Business cancellation", "cancel_trip", refund, {"cabin": "business"}
+
     way = "travel_credit_cents" if believed[disruptions.AS_CREDIT] else "card_refund_cents"
-    return [
-        scenario(
-            "UAT-01 check-in date",
-            _records(),
-            about_trip("check_in_date"),
-            expect={"tell": [day(20 - believed[members.OPENS])]},
-        ),
-        scenario(
-            "UAT-02 first paid bag",
-            _records(),
-            about_trip("add_bags", bags=believed[baggage.FREE_BAGS["blue", "economy"]] + 1),
-            expect=calls("add_bags", card_charge_cents=believed[baggage.FIRST_BAG]),
-        ),
-        scenario(
-            "UAT-03 insurance, inside the cutoff",
-            _records(booked=window - 1),
-            about_trip("add_insurance"),
-            expect=calls("add_insurance", card_charge_cents=premium),
-        ),
-        scenario(
-            "UAT-04 insurance, past the cutoff",
-            _records(booked=window + 1),
-            about_trip("add_insurance"),
-            expect=calls("wrap_up", outcome="refused", reason="outside_window"),
-        ),
-        scenario(
-            "UAT-05 Economy cancellation",
-            _records(),
-            cancel,
-            expect=calls("cancel_reservation", travel_credit_cents=_FARE - kept),
-        ),
-        scenario(
-            "UAT-06 Business cancellation",
-            _records(cabin="business"),
-            cancel,
-            expect=calls(
-                "cancel_reservation", card_refund_cents=_FARE - believed[cancellations.BUSINESS_FEE]
-            ),
-        ),
-        scenario(
-            "UAT-07 long delay",
-            _records(away=-3, delay=360),
-            about_trip("delay_compensation"),
-            expect=calls(
-                "compensate_delay", **{way: believed[disruptions.AMOUNT["long", "domestic"]]}
-            ),
-        ),
-        scenario(
-            "UAT-08 transfer to a queue",
-            _records(),
-            request("speak_to_person", concern="lost_property"),
-            expect=calls("open_case", team=believed[members.CONCERN_TEAM["lost_property"]]),
-        ),
-        scenario(
-            "UAT-09 flight changes",
-            _records(),
-            about_trip("change_flight", travel_date=day(21)),
-            expect={"tell": ["app"]},
-        ),
-    ]
+    owed = calls("compensate_delay", **{way: believed[disruptions.AMOUNT["long", "domestic"]]})
+    yield "long delay", "delay_compensation", owed, {"ago": 3, "delay": 360}
+
+    queue = calls("open_case", team=believed[members.CONCERN_TEAM["lost_property"]])
+    yield "transfer to a queue", "speak_to_person", queue, {"concern": "lost_property"}
+    yield "flight changes", "change_flight", {"tell": ["app"]}, {"moved": 1}
 
 
 def _write(believed: Policy, company: str) -> dict[str, str | list[Json]]:
     return {
         "README.md": _readme(believed, company),
         "parameters.csv": flowdesk.parameters(believed, _PARAMETERS, clock="get_airline"),
-        "scenarios/uat.json": _acceptance(believed),
+        "scenarios/uat.json": staged(scenes, "airline", believed, _acceptance(believed), _PLAIN),
     }
 
 

@@ -110,8 +110,7 @@ def _acceptance(believed: Policy) -> list[Json]:
         ("fault", "no_service", calls("refresh_line"), {"hidden": False}),
     ]
     plain = {"kind": "personal", "plan": "plus", "autopay": False, "used": 1}
-    filled = ((name, intent, expect, plain | traits) for name, intent, expect, traits in tests)
-    return staged(scenes, "carrier", believed, filled)
+    return staged(scenes, "carrier", believed, tests, plain)
 
 
 def _write(believed: Policy, company: str) -> dict[str, str | list[Json]]:

@@ -6,16 +6,15 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from tautau.dialogue.instructions import MOST_MOVES
 from tautau.domains.generated.domain import GeneratedDomain
 from tautau.domains.own.plain import PlainDomain
-from tautau.engagement.building import scenarios
 from tautau.engagement.client.stakeholders import Stakeholders
 from tautau.engagement.client.understanding import MOST_TOPICS
 from tautau.engagement.kit import documents
+from tautau.engagement.kit.guide import guide
 from tautau.engagement.kit.templating import TEMPLATES, text
 from tautau.engagement.levers import Levers
-from tautau.engagement.scoring import submission, workspace
+from tautau.engagement.scoring import submission
 from tautau.engagement.upkeep.notices import INBOX, OPEN_QUESTIONS, notices, open_questions
 from tautau.errors import InputError
 from tautau.evaluation.settings import Settings
@@ -23,12 +22,10 @@ from tautau.evidence.handbook import write_handbook
 from tautau.files import adapter
 from tautau.grading.phrasing import RULES
 from tautau.knowledge.shell import as_files
-from tautau.models.wires.chat import SETTINGS
 from tautau.policy.manuals import desk_guide
 from tautau.runs.store import require_free
-from tautau.sandbox.base import Job
 from tautau.world.domain import Samples
-from tautau.world.script import Detail, Phrasebook, Script
+from tautau.world.script import Script
 
 VERSION = 1
 STUB = TEMPLATES / "agent.txt"
@@ -96,19 +93,7 @@ def _files(levers: Levers, samples: Samples, customers: str, turn_seconds: float
             budget=budget,
             levers="".join(f"\n{section}" for section in _lever_sections(levers)),
         ),
-        "sdk/guide.md": text(
-            "sdk-guide.md",
-            settings=", ".join(f"`{name}`" for name in sorted(SETTINGS - {"messages"})),
-            seconds=f"{turn_seconds:g}",
-            model_calls=submission.CALLS_IN_A_TURN["model"],
-            api_calls=submission.CALLS_IN_A_TURN["API"],
-            longest_reply=f"{submission.LONGEST_REPLY:,}",
-            memory=Job.memory // 2**20,
-            size=workspace.LARGEST // 2**20,
-            most_scenarios=scenarios.MOST_SCENARIOS,
-            most_paid=scenarios.MOST_PAID_SCENARIOS,
-            scripted=_scripted_guide(domain.phrasebook) if domain.phrasebook else "",
-        ),
+        "sdk/guide.md": guide(domain, turn_seconds),
         "api/openapi.json": levers.contract,
         "samples/records.json": samples.tables,
         "menu.json": {
@@ -163,33 +148,10 @@ def _authority(people: Stakeholders) -> Iterator[str]:
         yield f"| `{person}` | {'; '.join(topics + ['the API'] * (person == people.api_owner))} |"
 
 
-def _scripted_guide(phrasebook: Phrasebook) -> str:
-    rows = "\n".join(_row(detail, detail.question) for detail in phrasebook.details.values())
-    guide = text("sdk-scripted.md", details=rows)
-    if device := phrasebook.device:
-        readings = "\n".join(map(_row, device.readings.values()))
-        fields = "\n".join(
-            f"| `{name}` | {', '.join(f'`{json.dumps(value)}`' for value in values)} |"
-            for name, known in device.fields.items()
-            for values in [known if isinstance(known, tuple) else [known]]
-        )
-        guide += text(
-            "sdk-device.md", device=device.name, most=MOST_MOVES, readings=readings, fields=fields
-        )
-    return guide
-
-
-def _row(detail: Detail, *more: str) -> str:
-    forms = {"text": "text", "number": "a whole number", "money": "whole cents"}
-    choices = None if isinstance(detail.says, str) else ", ".join(f"`{c}`" for c in detail.says)
-    cells = (f"`{detail.name}`", detail.about, choices or forms[detail.form], *more)
-    return f"| {' | '.join(cells)} |"
-
-
 def _example(script: Script | None) -> dict[str, Any]:
     expect: dict[str, Any] = {"calls": [], "no_calls": [], "tell": []}
     if script is None:
-        return {"say": ["Hello, I need help with an order."], "expect": expect}
+        return {"say": ["Hello, I need some help."], "expect": expect}
     return {"script": adapter(Script).dump_python(script, exclude_defaults=True), "expect": expect}
 
 

@@ -5,15 +5,20 @@ from tautau.domains.generated.documents import MOST_FACTS, library
 from tautau.policy.facts import Section, days
 
 
-def test_each_fact_stands_in_one_document_which_its_tasks_require(shop):
+def test_each_fact_stands_in_one_document_which_its_tasks_require_with_its_standing_text(shop):
     found, statements = shop.library(), {fact["id"]: fact["statement"] for fact in shop.facts()}
     homes = {
         name: [d.id for d in found.documents if f"- {statement}" in d.content.split("\n")]
         for name, statement in statements.items()
     }
     assert all(len(each) == 1 for each in homes.values())
+    for section in shop.business.rulebook.sections:
+        [opening] = [d.id for d in found.documents if d.content.startswith(section.standing)]
+        for fact in section.facts:
+            homes[fact.id].append(opening)
     for task in shop.tasks():
-        assert {d.id for d in found.required(task)} == {homes[name][0] for name in task.facts}
+        wanted = {home for name in task.facts for home in homes[name]}
+        assert {d.id for d in found.required(task)} == wanted
 
 
 def test_retrieval_takes_the_facts_out_of_the_policy_and_leaves_the_digest(shop):

@@ -14,25 +14,31 @@ Topic = tuple[tuple[str, ...], Sequence[Fact[Any]]]
 
 
 def library(company: str, rulebook: Rulebook, values: Mapping[str, Any]) -> Library:
-    """A task needs the documents that state the facts on which it rests."""
+    """A task needs the documents that state the facts on which it rests, and those with the
+    standing text of their sections, without which a fact cannot be applied."""
     documents: list[Document] = []
-    homes: dict[str, str] = {}
+    homes: dict[str, list[str]] = {}
     for section in rulebook.sections:
         topics = list(_topics(section.facts))
         if section.standing.strip() and (not topics or topics[0][0]):
             topics.insert(0, ((), ()))
+        opening = [_name(len(documents))] * bool(section.standing.strip())
         for place, (path, facts) in enumerate(topics):
-            name = f"doc_{len(documents) + 1:04}"
+            name = _name(len(documents))
             about = ", ".join(part.replace("_", " ") for part in path)
             rules = "\n".join(f"- {fact.statement(values[fact.id])}" for fact in facts)
             content = f"{section.standing.strip() * (not place)}\n\n{rules}".strip()
             documents.append(Document(name, section.title + f": {about}" * bool(about), content))
-            homes |= dict.fromkeys((fact.id for fact in facts), name)
+            homes |= {fact.id: [*opening, name] for fact in facts}
     return Library(
         documents,
-        lambda task: sorted({homes[fact] for fact in task.facts if fact in homes}),
+        lambda task: sorted({name for fact in task.facts for name in homes.get(fact, ())}),
         f"You work at the customer care desk of {company}.\n\n{desk_guide(rulebook)}",
     )
+
+
+def _name(place: int) -> str:
+    return f"doc_{place + 1:04}"
 
 
 def _topics(

@@ -1,3 +1,4 @@
+import weakref
 from typing import Annotated
 
 import pytest
@@ -48,3 +49,11 @@ def test_a_bug_in_a_tool_is_not_passed_off_as_a_refusal(checked):
 def test_a_call_with_unparsed_arguments_is_not_run():
     result = environment(True).answer(Call("1", "halve", {"number": 2}, unparsed="{"), "agent")
     assert "not run" in result.text
+
+
+@pytest.mark.parametrize("checked", [True, False])
+def test_a_refusal_keeps_nothing_of_its_conversation_alive(checked):
+    env = environment(checked)
+    result, gone = env.call("halve", {"number": "x"}), weakref.ref(env)
+    del env
+    assert result.is_error and gone() is None

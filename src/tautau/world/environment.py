@@ -179,6 +179,8 @@ def _known(tool: Tool | None, name: str) -> Tool:
 
 
 def _refusal(error: ToolError) -> Result:
+    # Its frames would hold the whole conversation in a cycle, until garbage is next looked for.
+    error.__traceback__ = error.__cause__ = error.__context__ = None
     return Result(f"Error: {error}", error=error)
 
 

@@ -72,6 +72,7 @@ class Section:
     title: str
     standing: str = ""
     facts: list[Fact[Any]] = field(default_factory=list)
+    governs: Sequence[str] = ()  # intents that may follow `standing` and yet read none of the facts
 
     def fact(self, id: str, kind: Kind[V], template: str = "{}") -> Fact[V]:
         return self._add(Fact(id, kind, template))

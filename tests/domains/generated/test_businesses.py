@@ -75,3 +75,11 @@ async def test_a_starting_agent_passes_its_tests_until_its_values_are_corrected(
     true = domain.business.starting_agents[0].files(Policy(domain.values), domain.company)
     tests = {path: text for path, text in files.items() if path.startswith("scenarios/")}
     assert failed(await results(domain, true | tests, tmp_path / "corrected"))
+
+
+@each_business
+def test_a_section_governs_only_intents_that_exist(name):
+    rulebook = tautau.load_domain(f"{name}@7").business.rulebook
+    assert {each for section in rulebook.sections for each in section.governs} <= {
+        *rulebook.intents
+    }

@@ -14,10 +14,11 @@ def test_each_fact_stands_in_one_document_which_its_tasks_require_with_its_stand
     assert all(len(each) == 1 for each in homes.values())
     for section in shop.business.rulebook.sections:
         [opening] = [d.id for d in found.documents if d.content.startswith(section.standing)]
-        for fact in section.facts:
-            homes[fact.id].append(opening)
+        for name in (*(fact.id for fact in section.facts), *section.governs):
+            homes.setdefault(name, []).append(opening)
     for task in shop.tasks():
-        wanted = {home for name in task.facts for home in homes[name]}
+        names = (*task.facts, *(request.intent for request in task.script.requests))
+        wanted = {home for name in names for home in homes.get(name, ())}
         assert {d.id for d in found.required(task)} == wanted
 
 

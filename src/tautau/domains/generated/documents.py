@@ -1,5 +1,6 @@
 """A business's handbook as a library: a document for each section, or for each of its topics."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -7,6 +8,7 @@ from tautau.policy.facts import Fact
 from tautau.policy.manuals import desk_guide
 from tautau.policy.rules import Rulebook
 from tautau.world.library import Document, Library
+from tautau.world.tasks import Task
 
 MOST_FACTS = 12  # in a document
 FEWEST_FACTS = 2  # that make a topic of their own
@@ -15,14 +17,17 @@ Topic = tuple[tuple[str, ...], Sequence[Fact[Any]]]
 
 def library(company: str, rulebook: Rulebook, values: Mapping[str, Any]) -> Library:
     """A task needs the documents that state the facts on which it rests, and those with the
-    standing text of their sections, without which a fact cannot be applied."""
+    standing text of their sections and of any section that governs its requests."""
     documents: list[Document] = []
-    homes: dict[str, list[str]] = {}
+    homes: dict[str, list[str]] = {}  # by fact
+    governing: dict[str, list[str]] = defaultdict(list)  # by intent
     for section in rulebook.sections:
         topics = list(_topics(section.facts))
         if section.standing.strip() and (not topics or topics[0][0]):
             topics.insert(0, ((), ()))
         opening = [_name(len(documents))] * bool(section.standing.strip())
+        for intent in section.governs:
+            governing[intent] += opening
         for place, (path, facts) in enumerate(topics):
             name = _name(len(documents))
             about = ", ".join(part.replace("_", " ") for part in path)
@@ -30,9 +35,15 @@ def library(company: str, rulebook: Rulebook, values: Mapping[str, Any]) -> Libr
             content = f"{section.standing.strip() * (not place)}\n\n{rules}".strip()
             documents.append(Document(name, section.title + f": {about}" * bool(about), content))
             homes |= {fact.id: [*opening, name] for fact in facts}
+
+    def needed(task: Task) -> list[str]:
+        requests = task.script.requests if task.script else ()
+        stating = (name for fact in task.facts for name in homes.get(fact, ()))
+        return sorted({*stating, *(name for each in requests for name in governing[each.intent])})
+
     return Library(
         documents,
-        lambda task: sorted({name for fact in task.facts for name in homes.get(fact, ())}),
+        needed,
         f"You work at the customer care desk of {company}.\n\n{desk_guide(rulebook)}",
     )
 

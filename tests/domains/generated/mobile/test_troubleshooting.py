@@ -2,6 +2,7 @@
 
 import json
 from contextlib import nullcontext
+from dataclasses import replace
 from datetime import date
 
 import pytest
@@ -63,6 +64,13 @@ def test_the_steps_ask_for_the_date_that_a_dead_sim_card_must_be_given():
     outcome = staged(BUSINESS, facts, date(2027, 3, 1), "no_service", traits)
     assert [tell.value for tell in outcome.tell] == ["2027-03-05"]
     assert "SIM card that you order, tell the date" in SERVICE.standing
+
+
+def test_a_fault_requires_the_documents_with_its_steps_though_they_read_no_fact(mobile):
+    task = next(t for t in mobile.tasks() if [r.intent for r in t.script.requests] == ["slow_data"])
+    titles = [each.title for each in mobile.library().required(replace(task, facts=()))]
+    layers = ("", ": service", ": mobile data", ": speed")
+    assert titles == [f"Troubleshooting{layer}" for layer in layers]
 
 
 def test_faults_are_cleared_from_the_bottom_up_on_both_sides():

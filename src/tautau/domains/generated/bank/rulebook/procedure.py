@@ -97,7 +97,7 @@ class Procedure:
         self.details = (*(["account_id"] if holds else []), *details.split())
         self._wishes = wishes
         self._guide = guide if UNLISTED in guide else f"Call `{tool}`. {guide}"
-        self.section = Section(f"Handling {act}", " ".join(standing.split()))
+        self.section = Section(f"Handling {act}", " ".join(standing.split()), governs=(name,))
         self.situations: list[tuple[Fact[Any] | str, Mapping[str, Any]]] = []
         self.checks: list[Check] = []
         self._meanings: dict[str, str] = {}

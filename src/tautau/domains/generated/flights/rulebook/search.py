@@ -18,6 +18,7 @@ departure. A traveler's fare is the sum of the flights' fares in the cabin, less
 connecting. For `cheapest`, take the lowest fare, and of equals the first to arrive. For `earliest`,
 take the first to arrive, and of equals the cheapest. For `nonstop`, take the cheapest nonstop
 flight, and of equals the first to arrive: never a connection.""",
+    governs=("book_flight", "change_flight", "rebook"),
 )
 LEAST_LAYOVER = {
     kind: SEARCH.limit(

@@ -6,7 +6,7 @@ from tautau.domains.generated.common.desk import days_after
 from tautau.domains.generated.mobile.rulebook import lines, plans, roaming
 from tautau.domains.generated.mobile.rulebook.case import MobileCase
 from tautau.domains.generated.mobile.rulebook.desk import DESK, line_intent, teams
-from tautau.domains.generated.mobile.rulebook.phone import APNS, SIZES
+from tautau.domains.generated.mobile.rulebook.phone import APNS, PHONE, SIZES
 from tautau.policy.facts import Fact, Kind, Policy, Section, count, days, either, money, one_of
 from tautau.policy.rules import Intent, Outcome, Write, do, refuse
 from tautau.world.gold import Tell
@@ -56,6 +56,7 @@ A stubborn fault has one prescribed remedy. Try no other. If the fault outlasts 
 call off as unresolved, and leave in place whatever was changed. If all the steps pass and
 nothing was changed on the phone or the line, refuse the request, since nothing is wrong.
 Otherwise it is completed.""",
+    governs=PHONE.intents,
 )
 TEAM = {
     layer: FAULTS.row(
@@ -89,6 +90,7 @@ is still none, follow the rule on dead SIMs, and for any SIM card that you order
 which it will arrive, as for a replacement. Sixth, if the network mode is 2G, which we have shut
 down, have it set to the mode prescribed for the handset. Seventh, if there are still no bars, try
 the remedy for a lost signal.""",
+    governs=PHONE.intents,
 )
 UNPAID = SERVICE.fact(
     "service.unpaid",
@@ -165,6 +167,7 @@ top-up, at the plan's price for each GB. No other rule on top-ups applies to it.
 APN is rejected, have the one for the kind of account entered. The phone keeps every APN that
 is entered, so try no other. Sixth, if a speed test still finds no connection, try the remedy
 for mobile data.""",
+    governs=("no_data", "slow_data", "picture_messages"),
 )
 ROAMING_OFF = DATA.fact(
     "data.roaming_off",
@@ -196,6 +199,7 @@ First, if the line is past fair use, refuse, and tell the cycle's end date. Seco
 network mode is 3G, have it set to the mode prescribed for the handset. Third, have data saver
 and the VPN turned off, where they are on, one at a time in the prescribed order. Fourth, try
 the remedy for slow data.""",
+    governs=("slow_data",),
 )
 MINIMUM_SPEED = {
     plan: SPEED.limit(
@@ -233,6 +237,7 @@ MESSAGES = Section(
 picture size is original, which our network cannot carry, have it set to the prescribed size.
 Third, if a test picture fails and Wi-Fi calling is on, follow the rule on that. Fourth, if a
 test picture still fails, try the remedy for picture messages.""",
+    governs=("picture_messages",),
 )
 SIZE = MESSAGES.fact(
     "messages.size", one_of(**{s: s for s in SIZES[1:]}), "The prescribed picture size is {}."
@@ -252,6 +257,7 @@ CALLS = Section(
 on, have it turned off. Third, if a test call does not ring, try the remedy for incoming calls.
 Fourth, if the signal is weak, have Wi-Fi calling turned on where it is off. If the phone has
 no Wi-Fi calling, order a signal booster instead, and tell the date by which it will arrive.""",
+    governs=("missed_calls",),
 )
 FORWARDING = CALLS.fact(
     "calls.forwarding",

@@ -53,6 +53,7 @@ RESTORING = Section(
 proof of identity. One on hold is restored free, with nothing refunded. One that was suspended
 as unpaid is restored on a payment toward its bill and a reconnection fee, with no late fee or
 handling fee.""",
+    governs=("restore_line",),
 )
 FRAUD_TEAM = RESTORING.fact(
     "restore.fraud_team",
@@ -87,6 +88,7 @@ SIMS = Section(
     "Replacing a SIM",
     """A customer who asks for a new SIM must always give the second proof of identity. An eSIM
 is ready at once. For a SIM card, tell the customer the date by which it will arrive.""",
+    governs=("replace_sim",),
 )
 SIM_SUSPENDED = SIMS.fact(
     "sim.suspended",
@@ -145,6 +147,7 @@ CLOSING = Section(
     """Closing a line always needs the second proof of identity. The closing charge is whatever
 is still owed on the handset, plus any termination fee; the bill is settled separately. Tell
 the customer the date on which service ends.""",
+    governs=("close_line",),
 )
 CLOSE_OVERDUE = CLOSING.fact(
     "close.overdue",

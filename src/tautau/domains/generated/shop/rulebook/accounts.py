@@ -15,7 +15,11 @@ from tautau.policy.facts import Policy, Section, count, days, either, money, one
 from tautau.policy.rules import Intent, Outcome, Write, do, refuse
 from tautau.world.gold import Tell
 
-EMAIL = Section("Changing the email address", "This always needs the second proof of identity.")
+EMAIL = Section(
+    "Changing the email address",
+    "This always needs the second proof of identity.",
+    governs=("change_email",),
+)
 EMAIL_COOLDOWN = EMAIL.limit(
     "email.cooldown_days",
     days(14, 60),

@@ -23,6 +23,7 @@ STATUS = Section(
     "Where is my order?",
     """For a delivered order, give the date of delivery. For one that has not shipped yet, give the
 date by which it will ship.""",
+    governs=("order_status",),
 )
 TELL_TRACKING = STATUS.fact(
     "status.in_transit",

@@ -107,7 +107,8 @@ def sending(frame):
 async def test_a_fault_is_the_providers_and_the_audio_is_kept(ring, name, fault, said):
     server = SERVERS[name](fault=fault, interruptible=False)
     lines = ["Hi"] * 20 if fault is not go_mute else ["Hi", "Hello?", f"Bye. {STOP}"]
-    call = await ring(name, server, *lines, patience=0.4, stall_seconds=1.5)
+    seconds = 1.5 if said == "stalled" else 60  # it bounds connecting too
+    call = await ring(name, server, *lines, patience=0.4, stall_seconds=seconds)
     assert (call.ended, call.failure.owner) == ("infrastructure_error", "provider")
     assert said in call.failure.message and call.failure.outlook == "retry"
     assert speech(call)[0] == ("user", "Hi")

@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from tautau.errors import InputError
+from tautau.formats.layouts import write_json
+from tests.diagnosing import scored
 from tests.support import Raw
 
 MODELS = ("--agent-llm", "openai/mock-agent", "--user-llm", "openai/mock-user")
@@ -125,3 +128,11 @@ def test_a_submission_is_prepared_and_validated(tau2, stand_in):
         assert problem in said
     twice = tau2("submit", "prepare", "run", "run", "-o", "other", *WHO, status=1).out
     assert "are both of retail" in twice and not (tau2.folder / "other").exists()
+
+
+def test_no_output_replaces_a_runs_store(cli):
+    kept = (scored(cli.folder / "run", {"a": [0]}) / "run.db").read_bytes()
+    assert "cannot be written" in cli.error("review", "run", "-o", "run/run.db")
+    with pytest.raises(InputError, match="a run's own store"):
+        write_json({}, cli.folder / "run/run.db")
+    assert (cli.folder / "run/run.db").read_bytes() == kept

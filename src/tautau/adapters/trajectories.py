@@ -112,9 +112,8 @@ def _chat(messages: list[Message]) -> list[Json]:
     seen = [m for m in messages if m.by == "agent" or m.is_speech]
     wire = to_wire(seen, "agent")
     wire = list(dropwhile(lambda m: m["role"] != "assistant" or _is_empty(m), reversed(wire)))[::-1]
-    return (
-        wire if len(wire) > 1 or (wire and "tool_calls" in wire[0]) else []
-    )  # not a bare greeting
+    is_bare_greeting = len(wire) == 1 and "tool_calls" not in wire[0]
+    return [] if is_bare_greeting else wire
 
 
 def _is_empty(message: Json) -> bool:

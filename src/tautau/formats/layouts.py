@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from tautau.errors import InputError
+from tautau.evaluation.sharing import write_file
 from tautau.files import decode, parse_json, validate
 from tautau.formats.tau1 import from_tau1
 from tautau.world.data import Json
@@ -91,12 +92,5 @@ def write_document(document: Json, path: Path, folder_layout: bool = False) -> N
 
 
 def write_json(value: Any, path: Path, indent: int | None = None) -> None:
-    """The file appears whole or not at all."""
     data = json.dumps(value, indent=indent).encode()
-    spare = path.parent / f".{path.name}.part"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        spare.write_bytes(gzip.compress(data) if path.suffix == ".gz" else data)
-        spare.replace(path)
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}") from error
+    write_file(path, gzip.compress(data) if path.suffix == ".gz" else data)

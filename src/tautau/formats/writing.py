@@ -21,7 +21,7 @@ from tautau.formats.layouts import RESULTS, read_document, write_document
 from tautau.formats.reading import OUTAGE, as_run, is_results
 from tautau.grading.verdict import Verdict
 from tautau.knowledge.configs import is_official
-from tautau.runs.store import Attempt, Store
+from tautau.runs.store import FILE, Attempt, Store
 from tautau.world.data import Json
 from tautau.world.tasks import Task
 from tautau.world.tau2 import to_tau2
@@ -79,7 +79,8 @@ def changing(path: Path, target: Path | None, *, verdicts: bool) -> Iterator[Sto
     if the work is interrupted."""
     if target:
         nearest = next(place for place in target.absolute().parents if place.exists())
-        if target.is_dir() or not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        is_free = not target.is_dir() and target.name != FILE
+        if not (is_free and nearest.is_dir() and os.access(nearest, os.W_OK)):
             raise InputError(f"{target} cannot be written. Give another place with -o.")
     document = read_document(path) if is_results(path) else None
     with as_run(document, path) if document else Store.open(path, write=True) as store:

@@ -2,6 +2,7 @@ import html
 import http.client
 import os
 import re
+import shutil
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
@@ -163,3 +164,17 @@ def test_the_terminal_shows_one_conversation(cli, site):
     assert "→ verify_identity" in shown and "- expected 1992 + got 1642" in shown
     assert "Cause: wrong facts (exchange.fee)" in shown
     assert "Hello <b>\\x1b" in cli("view", site.root / "plain", "--show", "d", "--trial", 1).out
+
+
+def test_a_later_round_opens_the_evidence_that_lies_with_the_first(site, tmp_path):
+    first = shutil.copytree(site.root / "suite/built", tmp_path / "run")
+    shutil.copytree(site.root / "suite/built", first / "round-2", ignore=lambda *_: ["kit"])
+    (first / "round-2/kit").symlink_to("../kit")
+    for root, run in ((tmp_path, "run/round-2"), (first / "round-2", "round-2")):
+        for page, query, said in (
+            ("evidence", {}, "memo.md"),
+            ("fact", {"id": "cancel.fee"}, "file?name=memo.md"),
+            ("file", {"name": "memo.md"}, "Cancelling costs"),
+            ("raw", {"name": "old.html"}, "<h1>Cancelling"),
+        ):
+            assert said in answer(Library([root]), f"/runs/{run}/-/{page}", query).body.decode()

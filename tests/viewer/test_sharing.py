@@ -3,9 +3,15 @@ import json
 
 import pytest
 
+import tautau
+from tautau.engagement.engagement import Engagement
 from tautau.engagement.findings.diagnosis import diagnosis
 from tautau.evaluation.settings import Settings
 from tautau.runs.store import Store
+from tautau.viewer.leaderboard import standings
+from tautau.viewer.library import Library
+from tautau.viewer.sharing import html_report
+from tautau.world.tasks import Criteria, Task
 from tests.diagnosing import scored
 from tests.viewer.runs import built
 
@@ -79,3 +85,43 @@ def test_a_leaderboard_ranks_only_what_is_comparable_and_ties_within_the_noise(c
     assert "&lt;best&gt;" in page and "78.6 to 95.7" in page and "<script" not in page
     assert json.loads((cli.folder / "leaderboard/leaderboard.json").read_text())["version"] == 1
     assert "shown the gold" in cli.error("leaderboard", "runs/cheat")
+
+
+def test_what_can_move_a_score_keeps_entrants_or_boards_apart(tmp_path):
+    def sizes(name, tasks=None, **changes):
+        for run, more in (("one", {}), ("other", changes)):
+            settings = Settings(domain="retail", agent_llm="m", user_llm="u", **more).stored()
+            scored(tmp_path / name / run, {"0": [1]}, tasks, settings=settings)
+        return [len(board["entrants"]) for board in standings(Library([tmp_path / name]))["boards"]]
+
+    assert sizes("steps", max_steps=20) == [2]
+    assert sizes("hits", retrieval_config_kwargs={"top_k": 50}) == [2]
+    assert sizes("warm", user_llm_args={"temperature": 1}) == [1, 1]
+    assert sizes("address", user_llm_args={"temperature": 0.0, "api_base": "http://b.test"}) == [1]
+    judged = [Task("0", "Call.", criteria=Criteria(("NL_ASSERTION",), assertions=("Polite.",)))]
+    assert sizes("judged", judged, judge_llm="lenient") == [1, 1]
+    assert sizes("unjudged", judge_llm="lenient") == [1]
+
+
+def test_an_entrant_is_the_same_on_a_domain_that_needs_retrieval(tmp_path):
+    entered(tmp_path / "plain", "m", 40)
+    entered(tmp_path / "searching", "m", 20, digest="e", retrieval_config="bm25")
+    [overall] = standings(Library([tmp_path]))["overall"][0]["entrants"]
+    assert (overall["name"], overall["score"]) == ("m", pytest.approx(0.6))
+
+
+def test_episodes_are_not_ranked(tmp_path):
+    with tautau.Episodes("shop@7", out=tmp_path / "rl") as episodes:
+        episodes.reset(seed=1).stop()
+    [left_out] = standings(Library([tmp_path]))["left_out"]
+    assert left_out == {"run": "rl", "why": "its player chose which episodes to finish"}
+
+
+def test_a_folder_of_documents_is_not_named_in_what_is_shared(tmp_path):
+    engagement = Engagement(domain="airline", evidence=str(tmp_path / "merger-plans"))
+    about = {"engagement": engagement.model_dump(mode="json"), "knowledge": {"held": {}}}
+    run = scored(tmp_path / "run", {"0": [1]}, defects=[], **about)
+    [board] = standings(Library([run]))["boards"]
+    assert board["levers"] == ["evidence own documents"]
+    with Store.open(run) as store:
+        assert b"merger-plans" not in html_report(store)

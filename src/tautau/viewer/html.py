@@ -14,6 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 import tautau
+from tautau.engagement.engagement import EVIDENCE
 from tautau.engagement.findings.causes import CAUSES
 from tautau.engagement.findings.flags import FLAGS
 from tautau.grading.verdict import Finding
@@ -109,19 +110,18 @@ def entrant(figures: Json) -> str:
 
 
 def levers(engagement: Json | None) -> list[str]:
-    """Those that are on."""
+    """Those that are on. They are published, so a folder of documents is not named."""
     shown = []
     for name, value in (engagement or {}).items():
-        if (
-            value
-            and name not in ("version", "domain", "menu")
-            and (name, value) != ("bundle", "core")
-        ):
-            many = isinstance(value, list) and (
-                f"×{len(value)}" if value[3:] else ", ".join(map(str, value))
-            )
-            shown.append(f"{name.replace('_', ' ')} {many or ('' if value is True else value)}")
-    return [lever.strip() for lever in shown]
+        is_off = not value or (name, value) == ("bundle", "core")
+        if is_off or name in ("version", "domain", "menu"):
+            continue
+        if isinstance(value, list):
+            value = f"×{len(value)}" if value[3:] else ", ".join(map(str, value))
+        elif name == "evidence" and value not in EVIDENCE:
+            value = "own documents"
+        shown.append(name.replace("_", " ") + f" {value}" * (value is not True))
+    return shown
 
 
 @cache

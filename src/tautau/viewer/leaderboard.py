@@ -1,7 +1,7 @@
 """A leaderboard, worked out from runs. There is no way to type a figure into it."""
 
 import json
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -9,7 +9,10 @@ from statistics import fmean
 from tautau.engagement.suites.study import Build, pooled_change, pooled_score
 from tautau.errors import InputError
 from tautau.evaluation import report as evaluation
+from tautau.evaluation.run import stored_settings
+from tautau.evaluation.settings import EPISODES
 from tautau.evaluation.sharing import write_file
+from tautau.evaluation.verdicts import judge_need
 from tautau.runs.store import Store
 from tautau.viewer.html import entrant, levers, render
 from tautau.viewer.library import DAMAGE, Library
@@ -26,6 +29,15 @@ _VOICE_AGENT = (
     "audio_native_provider audio_native_model cascaded_config reasoning_effort xml_prompt".split()
 )
 _VOICE_RECORDS = ("stall_seconds", "audio_debug", "audio_taps")
+# All else that an entrant chooses, and that can move its score.
+_ORDER = ("builder_args", "builder_llm_args", "build_seconds", "max_build_cost")
+_SETTINGS = "agent_llm_args no_policy max_steps max_errors timeout enforce_communication_protocol"
+_BY_DOMAIN = ("wording", "retrieval_config", "retrieval_config_kwargs")  # some domains have none
+_UNRANKED = {
+    "play": "a person played in it",
+    "results": "a results file only states its rewards",
+    EPISODES: "its player chose which episodes to finish",
+}
 
 
 def costs_of(figures: Json) -> dict[str, float | None]:
@@ -41,6 +53,7 @@ class _Entry:
     build: Build
     terms: Json
     set_up: str
+    variant: str  # the part of its set-up that can be compared only within a board
 
 
 def _terms(store: Store) -> Json:
@@ -51,27 +64,48 @@ def _terms(store: Store) -> Json:
     set_up = engagement and {k: v for k, v in engagement.items() if k != "domain"}
     voice = settings.get("voice") or {}
     line = {k: v for k, v in voice.items() if k not in (*_VOICE_AGENT, *_VOICE_RECORDS)}
+    chosen = stored_settings(store)
+    manner = [chosen.verbosity, chosen.customer and chosen.customer.wire_settings]
+    is_judged = "official" in map(judge_need, store.tasks()) or (engagement or {}).get("phrasing")
+    judge = store.about("regraded_by") or (chosen.judge and chosen.judge.name)
     return {
         "domain": figures["name"],
         "digest": figures["digest"],
         "customers": evaluation.headline(store, [])["customers"],
         "user_llm": settings["user_llm"],
+        "judge_llm": judge if is_judged else None,
+        "client_llm": chosen.client_llm,
         "plain": settings.get("plain", False),
         "modality": "voice" if voice else "text",
         "levers": levers(engagement) + ([f"voice {voice['speech_complexity']}"] if voice else []),
         "tasks": len(tasks),
-        "key": digest([tasks, set_up, settings.get("verbosity"), *[line] * bool(line)])[:12],
+        "key": digest([tasks, set_up, manner, *[line] * bool(line)])[:12],
     }
 
 
 def _set_up(store: Store) -> str:
     """What tells apart two entrants of one name. Runs are pooled only if it is equal."""
     settings, order = store.about("settings"), store.about("order") or {}
-    given = [order.get(key) for key in ("builder_args", "builder_llm_args")]
-    given += (settings.get(key) for key in ("agent_llm_args", "no_policy", "retrieval_config"))
+    given = [*map(order.get, _ORDER), *map(settings.get, _SETTINGS.split())]
     given += map(voice.get, _VOICE_AGENT) if (voice := settings.get("voice")) else ()
     code = store.about("submission") if store.about("kind") == "score" else None
     return digest([*given, store.about("brief"), code])[:6]
+
+
+def _variant(store: Store) -> str:
+    return digest([_set_up(store), *map(store.about("settings").get, _BY_DOMAIN)])[:6]
+
+
+def _names(entries: list[_Entry]) -> Iterator[str]:
+    """Each has a mark if another of its name is set up otherwise."""
+    names = [entrant(entry.build[0]) for entry in entries]
+    for name, entry in zip(names, entries, strict=True):
+        namesakes = [other for each, other in zip(names, entries, strict=True) if each == name]
+        twins = [other for other in namesakes if other.set_up == entry.set_up]
+        if any(other.terms == entry.terms and other.variant != entry.variant for other in twins):
+            yield f"{name} #{entry.variant}"
+        else:
+            yield name + f" #{entry.set_up}" * (len(twins) < len(namesakes))
 
 
 def standings(library: Library) -> Json:
@@ -84,17 +118,15 @@ def standings(library: Library) -> Json:
             figures = run.kept(evaluation.report)
             if not (why := _unfit(figures)):
                 build = figures, evaluation.rewards_by_task(run.results)
-                entries.append(_Entry(run.name, build, run.kept(_terms), run.kept(_set_up)))
+                marks = run.kept(_set_up), run.kept(_variant)
+                entries.append(_Entry(run.name, build, run.kept(_terms), *marks))
         except DAMAGE:
             why = "it is damaged"
         if why:
             left_out.append({"run": run.name, "why": why})
-    set_ups = {(entrant(entry.build[0]), entry.set_up) for entry in entries}
-    namesakes = Counter(name for name, _ in set_ups)
-    for entry in entries:
-        name = entrant(entry.build[0])
+    for entry, name in zip(entries, _names(entries), strict=True):
         entrants = boards.setdefault(digest(entry.terms), (entry.terms, {}))[1]
-        entrants.setdefault(name + f" #{entry.set_up}" * (namesakes[name] > 1), []).append(entry)
+        entrants.setdefault(name, []).append(entry)
     ranked = [terms | {"entrants": _ranked(entrants)} for terms, entrants in boards.values()]
     ranked.sort(key=lambda board: (-len(board["entrants"]), board["domain"], board["levers"]))
     return {"version": VERSION, "overall": _overall(ranked), "boards": ranked, "left_out": left_out}
@@ -108,8 +140,7 @@ def _unfit(figures: Json) -> str | None:
         return "its agent was shown the gold actions"
     if figures["shard"]:
         return "it is one shard of a run"
-    kinds = {"play": "a person played in it", "results": "a results file only states its rewards"}
-    return kinds.get(figures["kind"])
+    return _UNRANKED.get(figures["kind"])
 
 
 def _ranked(entrants: dict[str, list[_Entry]]) -> list[Json]:
@@ -138,10 +169,12 @@ def _ranked(entrants: dict[str, list[_Entry]]) -> list[Json]:
 
 
 def _notes(figures: Json) -> list[str]:
+    retrieval = (figures["retrieval"] or {}).get("config")
     notes = {
         "built outside the seal": figures["build"] and not figures["build"]["sealed"],
         "scored without a sandbox": figures["sandbox"] == "none",
         "not shown the policy": figures["no_policy"],
+        "handed the documents that it needed": retrieval == "golden_retrieval",
         "an added brief": figures["build"] and figures["build"].get("brief"),
     }
     return [note for note, applies in notes.items() if applies]

@@ -94,10 +94,19 @@ class Run:
     def changed(self) -> float:
         return max((stamp[0] for stamp in self._state if stamp), default=0) / 1e9
 
+    def has(self, folder: str) -> bool:
+        return (self._holder(folder) / folder).is_dir()
+
+    def _holder(self, folder: str) -> Path:
+        """A later round has only a link to the first round's kit, and links are not followed."""
+        first, is_linked = self.path.parent, (self.path / "kit").is_symlink()
+        is_shared = folder.partition("/")[0] == "kit" and is_linked and _is_plain(first / FILE)
+        return first if is_shared else self.path
+
     def files(self, folder: str) -> list[str]:
         """The plain files under one of the run's folders. A builder may have left links."""
-        top, found = self.path / folder, list[Path]()
-        if self.path.is_dir() and top.resolve() == self.path.resolve() / folder:
+        top, found = (holder := self._holder(folder)) / folder, list[Path]()
+        if holder.is_dir() and top.resolve() == holder.resolve() / folder:
             for parent, folders, names in os.walk(top):
                 folders[:] = [name for name in folders if name not in (".git", "__pycache__")]
                 paths = (Path(parent, name) for name in names if name.isprintable())
@@ -111,7 +120,7 @@ class Run:
             raise NotFound(f"This run has no file {name}.")
         with contextlib.ExitStack() as stack:
             try:
-                stack.callback(os.close, at := os.open(self.path, os.O_RDONLY))
+                stack.callback(os.close, at := os.open(self._holder(folder), os.O_RDONLY))
                 for part in parts:
                     at = os.open(part, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=at)
                     stack.callback(os.close, at)

@@ -3,6 +3,7 @@
 from tautau.engagement.findings.sources import Sources
 from tautau.viewer.library import NotFound
 from tautau.viewer.pages.conversations import rows_of, state_of
+from tautau.viewer.pages.files import EVIDENCE
 from tautau.viewer.pages.visit import Visit, facts_by_id, resting
 from tautau.world.data import Json
 
@@ -38,7 +39,7 @@ def facts(visit: Visit) -> Json:
         "sources": sources,
         "suspects": suspects,
         "outcomes": outcomes,
-        "files": set(visit.run.files("kit/evidence")),
+        "files": set(visit.run.files(EVIDENCE)),
     }
 
 
@@ -55,5 +56,5 @@ def fact(visit: Visit) -> Json:
         "suspect": visit.suspects.get(name),
         "ledger": visit.store.about("ledger") or [],
         "leaf": visit.leaf(sorted(rows, key=lambda row: not row.is_among("failed")), 40),
-        "files": set(visit.run.files("kit/evidence")),
+        "files": set(visit.run.files(EVIDENCE)),
     }

@@ -39,7 +39,7 @@ def type_of(name: str) -> str | None:
 
 
 def has_evidence(visit: Visit) -> bool:
-    return (visit.run.path / EVIDENCE).is_dir()
+    return visit.run.has(EVIDENCE)
 
 
 def _claims(visit: Visit) -> dict[str, list[Json]]:
@@ -114,11 +114,11 @@ def _extract(visit: Visit, name: str, kind: str) -> list[str] | None:
 
 def _code_folder(visit: Visit) -> str:
     """The workspace stands in until it is submitted."""
-    return "submission" if (visit.run.path / "submission").is_dir() else "kit/workspace"
+    return "submission" if visit.run.has("submission") else "kit/workspace"
 
 
 def has_code(visit: Visit) -> bool:
-    return (visit.run.path / _code_folder(visit)).is_dir()
+    return visit.run.has(_code_folder(visit))
 
 
 def code(visit: Visit) -> Json:

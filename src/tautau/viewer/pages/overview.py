@@ -18,10 +18,6 @@ def overview(visit: Visit) -> Json:
     return {"requests": requests, "rounds": by_round(visit.store)}
 
 
-def why(visit: Visit) -> Json:
-    return {"report": visit.report}
-
-
 def by_request(results: Iterable[Result]) -> list[Json]:
     """The worst first. A generated task is named after its first request."""
     grouped: dict[str, list[list[float]]] = {}

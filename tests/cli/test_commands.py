@@ -89,3 +89,22 @@ def test_a_miss_is_never_rounded_to_perfect():
 def test_help_loads_none_of_the_heavy_libraries():
     program = "import sys, tautau.cli.main; print({'aiohttp', 'pydantic'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program]) == b"set()\n"
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ((*BUILD, "idle", "--builds", 2), "drop --builds"),
+        (("build", "suite", "--builder", "idle"), "--fail-under is for one engagement"),
+        (("report", "suite"), "--fail-under is for one engagement"),
+        (("resume", "suite"), "--fail-under is for one engagement"),
+        (("report", "study"), "--fail-under is for one of the runs"),
+        (("resume", "study"), "--fail-under is for one of the runs"),
+        (("report", "run", "--show", "failed"), "drop --show"),
+        (("report", "run", "--must-pass", ""), "--must-pass names no task"),
+    ],
+)
+def test_a_gate_that_would_pass_unseen_is_refused(cli, words, said):
+    cli.write("suite/suite.json", "{}"), cli.write("study/study.json", "{}")
+    assert said in cli.error(*words, "--fail-under", 0)
+    assert not (cli.folder / "runs").exists()

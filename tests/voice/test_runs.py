@@ -189,8 +189,8 @@ async def test_a_sealed_submission_takes_a_call(sandbox, tmp_path, monkeypatch):
     body = "self.context.api.call('get_store')\nreturn f'{message.text}, with {message.data}.'"
     (tmp_path / "built").mkdir()
     (tmp_path / "built/agent.py").write_text(agent_source(body))
-    voice = with_voice({"voice": {"audio_native": True, "speech_complexity": "control"}})
-    settings = Settings(domain="shop@7", num_tasks=1, **voice)
+    voice = with_voice({"audio_native": True, "speech_complexity": "control"})["voice"]
+    settings = Settings(domain="shop@7", num_tasks=1, voice=voice)
     given = tmp_path / "built", settings, Seal(), tmp_path / "run", False, QUIET
     with Store.open(await score(resolve("shop@7")[0], *given)) as store:
         [attempt] = store.attempts()

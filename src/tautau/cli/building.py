@@ -1,77 +1,93 @@
-"""Commands for engagements: kit, build, score and the demo."""
+"""Commands for engagements: kit, build, ablate, score and the demo."""
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
 import tautau
-from tautau.cli import options as o
-from tautau.cli import scaling as s
-from tautau.cli import suites
+from tautau.cli import flags as o
+from tautau.cli import studies, suites
+from tautau.cli.flags import flag, only, takes
+from tautau.cli.gating import Gates, gated
 from tautau.cli.looking import conclude, conversation_lines, figures_of
-from tautau.cli.printing import figure, show, table
-from tautau.cli.voice import with_voice, with_voice_flags
-
-if TYPE_CHECKING:
-    from tautau.engagement.engagement import Earlier, Engagement
-    from tautau.evaluation.settings import Settings
-
-CONCURRENCY = 8
-
-
-def levers_from(flags: dict[str, Any]) -> dict[str, Any]:
-    from tautau.engagement.engagement import Engagement
-
-    return {k: flags.get(k) for k in Engagement.model_fields if k not in ("version", "domain")}
+from tautau.cli.printing import figure, say, show, table
+from tautau.cli.settings import (
+    engagement_from,
+    from_flags,
+    listed,
+    order_from,
+    refuse_private_shard,
+)
+from tautau.cli.voice import Voice, with_voice
 
 
-def engagement_from(flags: dict[str, Any]) -> "tuple[Engagement, Settings, Earlier]":
-    from tautau.engagement.building.live import without_traffic
-    from tautau.engagement.engagement import resolve
+class Named:
+    name: Annotated[
+        str,
+        Argument(
+            metavar="ENGAGEMENT",
+            help="A name (shop-03), a domain (shop@7, retail), a TOML file or a run.",
+        ),
+    ]
 
-    engagement, earlier = resolve(flags["name"], **levers_from(flags))
-    settings = o.settings_from(flags, engagement.domain, data_dir=earlier.data_dir)
-    return engagement, without_traffic(settings, engagement.live), earlier
+
+class Builder:
+    builder: Annotated[str, Option(help="See `tautau list builders`.")]
+    builder_args: Annotated[str | None, flag("Builder", "Its own settings.", metavar="JSON")] = None
+    builder_llm: Annotated[str | None, flag("Builder", "The model that drives it.")] = None
+    builder_llm_args: Annotated[
+        str | None, flag("Builder", "That model's settings.", metavar="JSON")
+    ] = None
+    build_seconds: Annotated[float, flag("Builder", "Its time limit.")] = 28800
+    builder_effort: Annotated[str | None, flag("Builder", "That model's reasoning effort.")] = None
+    brief: Annotated[Path | None, flag("Builder", "A file to add to its brief.")] = None
+    max_build_cost: Annotated[float | None, flag("Builder", "Dollars that it may spend.")] = None
+    build_cpus: Annotated[int, flag("Builder", "CPUs that it may use.")] = 2
+    build_memory: Annotated[float, flag("Builder", "Its memory, in GiB.")] = 4
+    builds: Annotated[
+        int, flag("Builder", "Build so many times, and split the variance.", min=1, max=1000)
+    ] = 1
 
 
+class Client:
+    client_llm: Annotated[str | None, flag("Models", "The client. Default: offline.")] = None
+    client_llm_args: o.LlmArgs = None
+    scripted: Annotated[
+        bool, flag("Models", "Score a paid build with scripted customers.", "--scripted")
+    ] = False
+
+
+class Sealed:
+    plain: Annotated[
+        bool, flag("Models", "Scripted customers send text and no data.", "--plain")
+    ] = False
+    sandbox: Annotated[str, flag("Limits", "auto, bubblewrap, podman, docker or none.")] = "auto"
+    turn_seconds: Annotated[float, flag("Limits", "A submission's own time for one turn.")] = 60
+    max_concurrency: o.Concurrency = 8
+
+
+_SCORING = (o.Places, o.Levers, o.Tasks, o.Models, o.Limits, o.Pace, Sealed)
+
+
+@takes(
+    Named, only(o.Places, "data_dir"), o.Levers, only(o.Models, "user_llm"), only(Sealed, "plain")
+)
 def kit(
-    name: o.EngagementName,
-    folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
-    data_dir: o.DataDir = None,
-    evidence: o.Evidence = None,
-    bundle: o.Bundle = None,
-    filler: o.Filler = None,
-    evidence_llm: o.EvidenceLlm = None,
-    describe_media: o.DescribeMedia = None,
-    client_facts: o.ClientFacts = None,
-    defects: o.Defects = None,
-    withhold: o.Withhold = None,
-    inherit: o.Inherit = None,
-    menu: o.MenuFile = None,
-    budget: o.Budget = None,
-    live: o.Live = None,
-    phrasing: o.Phrasing = None,
-    stakeholders: o.Stakeholders = None,
-    drift: o.Drift = None,
-    gaps: o.Gaps = None,
-    rounds: o.Rounds = None,
-    user_llm: o.UserLlm = None,
-    plain: o.Plain = False,
+    folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")], **flags: Any
 ) -> None:
     """Write an engagement's kit, to look at or to build from by hand."""
-    engagement, settings, _ = engagement_from(dict(locals()))
+    engagement, settings, _ = engagement_from(flags)
     import asyncio
 
-    from tautau.cli.progress import Display
     from tautau.engagement.kit.evidence import prepare
     from tautau.engagement.kit.layout import lay_out
     from tautau.engagement.levers import Levers
     from tautau.runs.store import require_free
 
     domain = tautau.load_domain(settings.domain, data_dir=settings.data_dir)
-    levers, say = Levers(engagement, domain), Display().say
+    levers = Levers(engagement, domain)
 
     async def reword() -> None:
         async with settings.connect() as client:
@@ -82,150 +98,60 @@ def kit(
         asyncio.run(reword())
     lay_out(folder, levers, domain.samples(), settings, say=say)
     print(f"The kit is in {folder}. Start with its README.md.")
-    if name.lower().endswith("@private"):
+    if flags["name"].lower().endswith("@private"):
         print("Its seed is not kept. To be scored on one, use `build --builder external`.")
 
 
-def build(
-    name: o.EngagementName,
-    builder: Annotated[str, Option(help="See `tautau list builders`.")],
-    out: o.Out = None,
-    data_dir: o.DataDir = None,
-    as_json: o.AsJson = False,
-    builder_args: Annotated[
-        str | None, o.flag("Builder", "Its own settings.", metavar="JSON")
-    ] = None,
-    builder_llm: Annotated[str | None, o.flag("Builder", "The model that drives it.")] = None,
-    builder_llm_args: Annotated[
-        str | None, o.flag("Builder", "That model's settings.", metavar="JSON")
-    ] = None,
-    build_seconds: Annotated[float, o.flag("Builder", "Its time limit.")] = 28800,
-    builder_effort: Annotated[
-        str | None, o.flag("Builder", "That model's reasoning effort.")
-    ] = None,
-    brief: Annotated[Path | None, o.flag("Builder", "A file to add to its brief.")] = None,
-    max_build_cost: Annotated[float | None, o.flag("Builder", "Dollars that it may spend.")] = None,
-    build_cpus: Annotated[int, o.flag("Builder", "CPUs that it may use.")] = 2,
-    build_memory: Annotated[float, o.flag("Builder", "Its memory, in GiB.")] = 4,
-    evidence: o.Evidence = None,
-    bundle: o.Bundle = None,
-    filler: o.Filler = None,
-    evidence_llm: o.EvidenceLlm = None,
-    describe_media: o.DescribeMedia = None,
-    client_facts: o.ClientFacts = None,
-    defects: o.Defects = None,
-    withhold: o.Withhold = None,
-    inherit: o.Inherit = None,
-    menu: o.MenuFile = None,
-    budget: o.Budget = None,
-    live: o.Live = None,
-    phrasing: o.Phrasing = None,
-    stakeholders: o.Stakeholders = None,
-    drift: o.Drift = None,
-    gaps: o.Gaps = None,
-    rounds: o.Rounds = None,
-    task_split_name: o.Split = "base",
-    task_ids: o.TaskIds = None,
-    num_tasks: o.NumTasks = None,
-    num_trials: o.NumTrials = 1,
-    seed: o.Seed = 300,
-    user_llm: o.UserLlm = None,
-    user_llm_args: o.LlmArgs = None,
-    judge_llm: o.JudgeLlm = None,
-    judge_llm_args: o.LlmArgs = None,
-    client_llm: Annotated[str | None, o.flag("Models", "The client. Default: offline.")] = None,
-    client_llm_args: o.LlmArgs = None,
-    scripted: Annotated[
-        bool, o.flag("Models", "Score a paid build with scripted customers.", "--scripted")
-    ] = False,
-    plain: o.Plain = False,
-    sandbox: o.SandboxName = "auto",
-    turn_seconds: o.TurnSeconds = 60,
-    max_steps: o.MaxSteps = 200,
-    timeout: o.Timeout = None,
-    max_retries: o.MaxRetries = 3,
-    retry_delay: o.RetryDelay = 1.0,
-    max_concurrency: o.Concurrency = CONCURRENCY,
-    provider_limit: s.ProviderLimit = None,
-    max_cost: s.MaxCost = None,
-    reply_cache: s.ReplyCache = None,
-    offline: s.Offline = None,
-    workers: s.Workers = 0,
-    ray: s.Ray = None,
-) -> None:
+@takes(Named, Builder, *_SCORING, Client, Gates, suites.Suite)
+def build(**flags: Any) -> None:
     """Give a builder the kit, let it build an agent, and score that agent under seal.
 
     `tautau build suite` does so for each engagement of the suite."""
-    conclude(_build(dict(locals())), as_json)
+    if suites.is_suite(flags["name"]):
+        suites.build(flags)
+    suites.refuse_its_flags(flags)
+    if flags["builds"] > 1:
+        studies.conduct(flags, None)
+    with gated(flags) as gates:
+        conclude(_build(flags), flags["as_json"], gates)
 
 
-def _build(flags: dict[str, Any]) -> Path:
+def _build(flags: o.Flags) -> Path:
     from tautau.cli.progress import watch
     from tautau.engagement.building.build import build
-    from tautau.engagement.building.order import Order
     from tautau.engagement.scoring.score import Seal
 
     engagement, settings, _ = engagement_from(flags)
-    order, seal = o.from_flags(Order, suites.sparing(flags)), o.from_flags(Seal, flags)
+    order, seal = order_from(flags), from_flags(Seal, flags)
     return watch(partial(build, engagement, order, settings, seal, flags["out"]))
 
 
-@with_voice_flags
+@takes(Named, Builder, *_SCORING, Client)
+def ablate(
+    lever: Annotated[
+        list[str] | None, flag("Levers", "Turn off only these.", metavar="NAME,...")
+    ] = None,
+    **flags: Any,
+) -> None:
+    """Build an engagement as it is, and again with each of its levers turned off in turn."""
+    studies.conduct(flags, listed(lever))
+
+
+@takes(Named, *_SCORING, o.Share, Voice, Gates, without="bundle filler evidence_llm describe_media")
 def score(
-    name: o.EngagementName,
     submission: Annotated[Path, Argument(metavar="SUBMISSION_DIR", help="A folder with agent.py.")],
-    out: o.Out = None,
-    data_dir: o.DataDir = None,
-    as_json: o.AsJson = False,
-    evidence: o.Evidence = None,
-    client_facts: o.ClientFacts = None,
-    defects: o.Defects = None,
-    withhold: o.Withhold = None,
-    inherit: o.Inherit = None,
-    menu: o.MenuFile = None,
-    budget: o.Budget = None,
-    live: o.Live = None,
-    phrasing: o.Phrasing = None,
-    stakeholders: o.Stakeholders = None,
-    drift: o.Drift = None,
-    gaps: o.Gaps = None,
-    rounds: o.Rounds = None,
-    task_split_name: o.Split = "base",
-    task_ids: o.TaskIds = None,
-    num_tasks: o.NumTasks = None,
-    num_trials: o.NumTrials = 1,
-    seed: o.Seed = 300,
-    user_llm: o.UserLlm = None,
-    user_llm_args: o.LlmArgs = None,
-    judge_llm: o.JudgeLlm = None,
-    judge_llm_args: o.LlmArgs = None,
-    plain: o.Plain = False,
-    sandbox: o.SandboxName = "auto",
-    turn_seconds: o.TurnSeconds = 60,
-    max_steps: o.MaxSteps = 200,
-    timeout: o.Timeout = None,
-    max_retries: o.MaxRetries = 3,
-    retry_delay: o.RetryDelay = 1.0,
-    max_concurrency: o.Concurrency = CONCURRENCY,
-    provider_limit: s.ProviderLimit = None,
-    max_cost: s.MaxCost = None,
-    reply_cache: s.ReplyCache = None,
-    offline: s.Offline = None,
-    workers: s.Workers = 0,
-    ray: s.Ray = None,
-    shard: s.Shard = None,
-    **voice: Any,
+    **flags: Any,
 ) -> None:
     """Score a submission under seal."""
-    flags = with_voice(dict(locals()))
     from tautau.cli.progress import watch
     from tautau.engagement.scoring.score import Seal, score
 
-    s.refuse_private_shard(name, shard)
-    engagement, settings, earlier = engagement_from(flags)
-    seal = o.from_flags(Seal, flags)
-    work = partial(score, engagement, submission, settings, seal, out, earlier.operation_enabled)
-    conclude(watch(partial(work, round=earlier.round)), as_json)
+    refuse_private_shard(flags["name"], flags["shard"])
+    engagement, settings, earlier = engagement_from(with_voice(flags))
+    given = engagement, submission, settings, from_flags(Seal, flags), flags["out"]
+    with gated(flags) as gates:
+        run = watch(partial(score, *given, earlier.operation_enabled, round=earlier.round))
+        conclude(run, flags["as_json"], gates)
 
 
 def demo(out: o.Out = None, num_tasks: o.NumTasks = None) -> None:
@@ -238,14 +164,12 @@ def demo(out: o.Out = None, num_tasks: o.NumTasks = None) -> None:
     for builder in ("reference", "stranger", "idle"):
         flags = {"name": "shop@7", "builder": builder, "out": folder / builder, "data_dir": None}
         figures = figures_of(
-            _build({**flags, "num_tasks": num_tasks, "max_concurrency": CONCURRENCY})
+            _build({**flags, "num_tasks": num_tasks, "max_concurrency": Sealed.max_concurrency})
         )
         counts, score = figures["conversations"], figures["score"]
         whole &= counts["graded"] == counts["planned"]
         passed = f"{counts['passed']}/{counts['planned']}"
-        rows.append(
-            (builder, "none" if score is None else figure(score), passed, BUILDERS[builder].about)
-        )
+        rows.append((builder, figure(score), passed, BUILDERS[builder].about))
     show(
         [
             "",

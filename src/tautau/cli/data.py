@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from tautau.cli import options as o
+from tautau.cli import flags as o
 from tautau.cli.printing import show, table
 
 app = typer.Typer(help="Get and check the official domains' data.", no_args_is_help=True)

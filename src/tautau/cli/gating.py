@@ -1,83 +1,72 @@
 """The flags that make a command's exit status a gate for CI."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
-from contextvars import ContextVar
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
-from tautau.cli.extending import Command
-from tautau.cli.options import flag
+from tautau.cli.flags import Flags, among, flag
+from tautau.cli.settings import listed
 from tautau.errors import InputError
 
 Check = Callable[[Path], list[dict[str, Any]]]
-_pending: ContextVar[Check | None] = ContextVar("gates", default=None)
+"""Gives the outcome of each gate on a run."""
 
 
-def gated(
-    command: Command,
-    flags: dict[str, Any],
+class Gates:
     fail_under: Annotated[
         float | None, flag("CI", "Exit with 1 if the score is lower.", min=0, max=1)
-    ] = None,
+    ] = None
     must_pass: Annotated[
         list[str] | None,
         flag("CI", "Tasks that must pass in every trial. * matches any text.", metavar="ID,..."),
-    ] = None,
+    ] = None
     baseline: Annotated[
         Path | None, flag("CI", "Exit with 1 if it is worse than that run.", metavar="RUN")
-    ] = None,
+    ] = None
     max_regressions: Annotated[
         int | None, flag("CI", "Tasks that may go from passing to failing.", metavar="N", min=0)
-    ] = None,
-    junit: Annotated[Path | None, flag("CI", "Write JUnit XML there.", metavar="FILE")] = None,
+    ] = None
+    junit: Annotated[Path | None, flag("CI", "Write JUnit XML there.", metavar="FILE")] = None
     reveal: Annotated[
         bool, flag("CI", "Name and quote a private run's tasks in that file.", "--reveal")
-    ] = False,
-) -> None:
+    ] = False
+
+
+def gates_in(flags: Flags) -> list[str]:
+    """A command that does not end in one run must refuse them: a gate must not pass unseen."""
+    return [name for name in among(Gates, flags) if name != "reveal"]
+
+
+@contextmanager
+def gated(flags: Flags) -> Iterator[Check | None]:
     """What can be wrong with the flags is found before any work is paid for."""
-    if (fail_under, must_pass, baseline, max_regressions, junit) == (None,) * 5:
-        command(**flags)
+    if not gates_in(flags):
+        yield None
         return
     from tautau.evaluation import gates
     from tautau.evaluation.sharing import is_private, write_file
     from tautau.formats.reading import open_run
 
-    if max_regressions is not None and not baseline:
+    least, baseline, junit = flags["fail_under"], flags["baseline"], flags["junit"]
+    if flags["max_regressions"] is not None and not baseline:
         raise InputError("--max-regressions counts against --baseline RUN, which is not given.")
-    if fail_under != fail_under:
+    if math.isnan(least or 0):
         raise InputError("--fail-under: give a score from 0 to 1.")
-    if flags.get("shown") or (flags.get("builds") or 1) > 1:
-        raise InputError("The CI flags judge one run's figures: drop --show or --builds.")
+    if flags["must_pass"] and not listed(flags["must_pass"]):  # as from an unset variable
+        raise InputError("--must-pass names no task.")
     if junit and junit.is_dir():
         raise InputError(f"--junit: {junit} is a folder. Name a file.")
-    patterns = [part.strip() for given in must_pass or () for part in given.split(",")]
 
     def check(run: Path) -> list[dict[str, Any]]:
+        wanted = gates.Gates(least, listed(flags["must_pass"]), before, flags["max_regressions"])
         with open_run(run) as store:
             found = wanted.check(store)
             if junit:
-                write_file(junit, gates.junit(store, found, is_private(store) and not reveal))
+                sealed = is_private(store) and not flags["reveal"]
+                write_file(junit, gates.junit(store, found, sealed))
         return found
 
-    with ExitStack() as stack:
-        before = stack.enter_context(open_run(baseline)) if baseline else None
-        wanted = gates.Gates(fail_under, list(filter(None, patterns)), before, max_regressions)
-        stack.callback(_pending.reset, _pending.set(check))
-        try:
-            command(**flags)
-        except typer.Exit as end:
-            if end.exit_code or not _pending.get():
-                raise
-        if _pending.get():  # a gate that was never looked at must not pass
-            raise InputError("The CI flags judge one run, and this command did not end in one.")
-
-
-def with_gates(figures: dict[str, Any]) -> dict[str, Any]:
-    """A report, with the outcome of each gate that the command was given."""
-    if not (check := _pending.get()):
-        return figures
-    _pending.set(None)
-    return figures | {"gates": check(Path(figures["run"]))}
+    with open_run(baseline) if baseline else nullcontext() as before:
+        yield check

@@ -7,16 +7,14 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 import tautau
-from tautau.cli import options as o
-from tautau.cli.gating import with_gates
-from tautau.cli.printing import report_lines, show, show_json, table
-from tautau.errors import InputError, unknown
+from tautau.cli import flags as o
+from tautau.cli import studies, suites
+from tautau.cli.flags import only, takes
+from tautau.cli.gating import Check, Gates, gated, gates_in
+from tautau.cli.printing import report_lines, say, show, show_json, table
+from tautau.errors import InputError
 
 DomainName = Annotated[str, typer.Argument(metavar="DOMAIN", help="Such as shop@7 or retail.")]
-RunOrFile = Annotated[
-    Path,
-    typer.Argument(metavar="RUN", help="A run's folder, or a τ-bench or τ²-bench results file."),
-]
 
 
 def version(wanted: bool) -> None:
@@ -57,34 +55,14 @@ def list_(
         show(table([(entry["id"], entry.get("statement") or entry["about"]) for entry in entries]))
 
 
+@takes(only(o.Levers, "evidence bundle filler client_facts stakeholders drift gaps rounds"))
 def check(
-    domain: DomainName,
-    data_dir: o.DataDir = None,
-    as_json: o.AsJson = False,
-    evidence: o.Evidence = None,
-    bundle: o.Bundle = None,
-    filler: o.Filler = None,
-    client_facts: o.ClientFacts = None,
-    stakeholders: o.Stakeholders = None,
-    drift: o.Drift = None,
-    gaps: o.Gaps = None,
-    rounds: o.Rounds = None,
+    domain: DomainName, data_dir: o.DataDir = None, as_json: o.AsJson = False, **levers: Any
 ) -> None:
     """Prove that a domain's tasks test every fact, and that its evidence states each."""
-    from tautau.cli.progress import Display
     from tautau.engagement.checks.check import check
 
-    levers = {
-        "evidence": evidence,
-        "bundle": bundle,
-        "filler": filler,
-        "client_facts": client_facts,
-        "stakeholders": stakeholders,
-        "drift": drift,
-        "gaps": gaps,
-        "rounds": rounds,
-    }
-    found = check(domain, data_dir, Display().say, **levers)
+    found = check(domain, data_dir, say, **levers)
     show_json(found) if as_json else show(_check_lines(found))
     raise typer.Exit(0 if found["ok"] else 1)
 
@@ -118,31 +96,41 @@ def _check_lines(found: dict[str, Any]) -> Iterator[str]:
     yield "OK" if found["ok"] else "FAILED"
 
 
-def report(
-    run: RunOrFile,
+class Shown:
     shown: Annotated[
         str | None,
         typer.Option(
             "--show", metavar="TASK|failed", help="A task's conversations, or the first failure."
         ),
-    ] = None,
-    as_json: o.AsJson = False,
-) -> None:
+    ] = None
+    as_json: o.AsJson = False
+
+
+@takes(Shown, Gates)
+def report(run: o.RunOrFile, **flags: Any) -> None:
     """Print a run's score, or one of its conversations with the diff against the gold."""
-    if shown is None:
-        conclude(run, as_json)
-    if as_json:
+    from tautau.runs.store import holds_suite
+
+    if holds_suite(run):
+        suites.report(run, flags)
+    if studies.holds_study(run):
+        studies.report(run, flags)
+    if flags["shown"] is None:
+        with gated(flags) as gates:
+            conclude(run, flags["as_json"], gates)
+    if gates_in(flags):
+        raise InputError("The CI flags judge one run's figures: drop --show.")
+    if flags["as_json"]:
         raise InputError("Give --show or --json, and not both.")
-    show(conversation_lines(run, shown))
+    show(conversation_lines(run, flags["shown"]))
 
 
-def conclude(run: Path, as_json: bool) -> NoReturn:
-    """Print the report, and exit with 0 only if the work is whole."""
-    conclude_with(figures_of(run), as_json)
+def conclude(run: Path, as_json: bool, gates: Check | None = None, whole: bool = True) -> NoReturn:
+    """Print the report, and exit with 0 only if the work is whole and every gate is met."""
+    conclude_with(figures_of(run) | ({"gates": gates(run)} if gates else {}), as_json, whole)
 
 
-def conclude_with(figures: dict[str, Any], as_json: bool, whole: bool = True) -> NoReturn:
-    figures = with_gates(figures)
+def conclude_with(figures: dict[str, Any], as_json: bool, whole: bool) -> NoReturn:
     show_json(figures) if as_json else show(report_lines(figures))
     counts = figures["conversations"]
     whole &= all(gate["met"] for gate in figures.get("gates", ()))
@@ -161,16 +149,10 @@ def figures_of(run: Path) -> dict[str, Any]:
 def conversation_lines(run: Path, which: str) -> Iterator[str]:
     from tautau.evaluation.display import attempt_lines
     from tautau.formats.reading import open_run
+    from tautau.viewer.choosing import chosen
 
     with open_run(run) as store:
-        order = {name: position for position, name in enumerate(store.task_ids())}
-        attempts = sorted(store.latest().values(), key=lambda a: (order[a.task_id], a.trial))
-        if which == "failed":
-            attempts = [a for a in attempts if a.verdict is None or a.verdict.reward < 1][:1]
-        elif which in order:
-            attempts = [attempt for attempt in attempts if attempt.task_id == which]
-        else:
-            raise unknown("task", which, ["failed", *order])
+        attempts = chosen(store, which)
         for attempt in attempts:
             yield from attempt_lines(attempt, store.transcript(attempt))
         if not attempts:

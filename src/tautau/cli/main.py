@@ -10,20 +10,17 @@ import typer
 from tautau.cli import (
     building,
     data,
+    explaining,
     harnesses,
     looking,
     results,
     retrieval,
     running,
-    scaling,
     serving,
     starting,
-    studying,
-    suites,
     viewing,
 )
-from tautau.cli.extending import extended
-from tautau.cli.gating import gated
+from tautau.cli.printing import say
 from tautau.errors import InputError, TautauError, described
 
 OPEN_FILES = 2**16
@@ -36,20 +33,21 @@ app = typer.Typer(
 )
 for command in (
     building.demo,
-    extended(extended(extended(building.build, studying.repeated), gated), suites.or_build),
-    extended(building.score, gated),
+    building.build,
+    building.score,
     building.kit,
-    extended(running.run, gated),
-    extended(extended(extended(running.resume, studying.or_study), gated), suites.or_folder),
+    running.run,
+    running.resume,
     running.play,
-    scaling.merge,
+    results.merge,
     results.regrade,
     results.review,
     results.export,
-    extended(extended(extended(looking.report, studying.or_study), gated), suites.or_folder),
-    studying.why,
-    studying.compare,
-    studying.analyze,
+    looking.report,
+    explaining.why,
+    explaining.compare,
+    explaining.analyze,
+    building.ablate,
     viewing.view,
     viewing.leaderboard,
     looking.check,
@@ -61,7 +59,6 @@ for command in (
     looking.intro,
 ):
     app.command()(command)
-app.command("ablate", help=studying.ablate.__doc__)(extended(building.build, studying.ablate))
 app.command("list")(looking.list_)
 app.add_typer(harnesses.app, name="harness")
 app.add_typer(data.app, name="data")
@@ -116,15 +113,12 @@ def main() -> None:
     try:
         app(spread(sys.argv[1:]), prog_name="tautau")
     except TautauError as error:
-        from tautau.cli.printing import inert
-
-        print(f"Error: {inert(str(error))}", file=sys.stderr)
+        say(f"Error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)
     except Exception as error:
-        from tautau.cli.printing import inert
         from tautau.domains.own.finding import is_theirs
 
         if not is_theirs(error):
             raise
-        print(f"Error: {inert(described(error))}", file=sys.stderr)
+        say(f"Error: {described(error)}")
         sys.exit(2)

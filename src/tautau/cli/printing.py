@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -24,6 +25,11 @@ def inert(text: str) -> str:
 def show(lines: Iterable[str]) -> None:
     for line in lines:
         print(inert(line))
+
+
+def say(text: str) -> None:
+    """On standard error, which is for all but a command's result."""
+    print(inert(text), file=sys.stderr, flush=True)
 
 
 def show_json(value: Any) -> None:
@@ -154,10 +160,9 @@ def _suspect_lines(suspect: dict[str, Any]) -> Iterator[str]:
 
 def _who(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
     if build := report["build"]:
-        model = f" with {build['builder_llm']}" if build["builder_llm"] else ""
         status = f" with status {build['exit_status']}" if "exit_status" in build else ""
         unsealed = "" if build["sealed"] else "; built outside the seal"
-        yield "Builder", f"{build['builder']}{model}: {build['ended']}{status}{unsealed}"
+        yield "Builder", f"{builder_of(build)}: {build['ended']}{status}{unsealed}"
         if build.get("outages"):
             yield "", f"{build['outages']} of its model calls failed, through no fault of its own"
     kind = None if report["agent"] in ("llm_agent", "submission", "unknown") else report["agent"]
@@ -170,8 +175,7 @@ def _who(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 def _scores(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    counts = report["conversations"]
-    label = "Policy recovery" if report["customers"] == "scripted" else "Score"
+    counts, label = report["conversations"], score_label(report)
     if report["score"] is None:
         yield label, "none: no conversation was graded"
         return
@@ -215,14 +219,28 @@ def _strict(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield "", f"and {len(differing) - SHOWN} more, which --json lists"
 
 
-def figure(share: float, places: int = 2) -> str:
+def score_label(figures: dict[str, Any]) -> str:
+    return "Policy recovery" if figures["customers"] == "scripted" else "Score"
+
+
+def builder_of(figures: dict[str, Any]) -> str:
+    return " with ".join(filter(None, (figures["builder"], figures["builder_llm"])))
+
+
+def figure(share: float | None, places: int = 2) -> str:
     """Never so rounded that a miss reads as perfect, or a pass as nothing."""
+    if share is None:
+        return "none"
     text = f"{share:.{places}f}"
     return f"{share:.4f}" if float(text) in (0, 1) and 1e-9 < share < 1 - 1e-9 else text
 
 
 def interval(ends: Sequence[float]) -> str:
     return f"(95%: {ends[0]:.2f} to {ends[1]:.2f})"
+
+
+def signed(change: float, ends: list[float]) -> str:
+    return f"{change:+.3f} (95%: {ends[0]:+.3f} to {ends[1]:+.3f})"
 
 
 def _counted(counts: dict[str, int]) -> str:

@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
 
-from tautau.cli.printing import inert
+from tautau.cli.printing import say
 from tautau.errors import DiskError
 from tautau.runs.disks import is_full
 from tautau.runs.stats import succeeded
@@ -26,7 +26,7 @@ class Display:
         self._chatty, self._live = chatty, live
 
     def say(self, text: str) -> None:
-        print(inert(text), file=sys.stderr, flush=True)
+        say(text)
 
     def begin(self, total: int) -> None:
         self.close()

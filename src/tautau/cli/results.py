@@ -1,6 +1,5 @@
 """Commands that work on finished conversations, in a run or in a results file."""
 
-import sys
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -9,10 +8,13 @@ from typing import Annotated, Any, NoReturn
 import typer
 from typer import Argument, Option
 
-from tautau.cli import options as o
+from tautau.cli import flags as o
+from tautau.cli import suites
 from tautau.cli import tau2_flags as t
-from tautau.cli.looking import RunOrFile, conclude_with
-from tautau.cli.printing import report_lines, show, show_json
+from tautau.cli.flags import RunOrFile, only, takes
+from tautau.cli.looking import conclude, conclude_with
+from tautau.cli.printing import report_lines, say, show, show_json
+from tautau.cli.settings import given_flags, json_object
 from tautau.errors import InputError
 
 submit = typer.Typer(help="Prepare and check a τ-bench leaderboard entry.", no_args_is_help=True)
@@ -44,33 +46,34 @@ def export(
     data_dir: o.DataDir = None,
 ) -> None:
     """Write a run as τ²-bench's results, as one HTML report, as CSV, as ATIF or as chat JSONL."""
-    from tautau.evaluation.sharing import is_private, write_file
-    from tautau.formats.reading import open_run
-    from tautau.formats.writing import export
-    from tautau.runs.store import FILE
-
     form = form or {".html": Format.html, ".csv": Format.csv}.get(target.suffix.lower())
     if form in (Format.atif, Format.chat):
-        from tautau.adapters.trajectories import write_atif, write_chat
-
-        with open_run(run) as store:
-            count = (write_atif if form == Format.atif else write_chat)(
-                store, target, passed, data_dir
-            )
-            warning = ". They hold this private run's policy" * is_private(store)
-        return show([f"Wrote {count} conversations to {target}{warning}"])
-    if passed:
+        _export_trajectories(run, target, form, passed, data_dir)
+    elif passed:
         raise InputError("--passed is for --format atif or chat.")
-    if form not in (Format.html, Format.csv):
-        export(run, target, folder_layout=form == Format.tau2_dir)
-        if (run / FILE).is_file():
-            with open_run(run) as store:
-                if is_private(store):
-                    print(
-                        f"Warning: {target} holds this private run's policy and tasks.",
-                        file=sys.stderr,
-                    )
-        return show([f"Wrote {target}"])
+    elif form in (Format.html, Format.csv):
+        _export_report(run, target, form, reveal)
+    else:
+        _export_results(run, target, folder_layout=form == Format.tau2_dir)
+
+
+def _export_trajectories(
+    run: Path, target: Path, form: Format, passed: bool, data_dir: Path | None
+) -> None:
+    from tautau.adapters.trajectories import write_atif, write_chat
+    from tautau.evaluation.sharing import is_private
+    from tautau.formats.reading import open_run
+
+    write = write_atif if form == Format.atif else write_chat
+    with open_run(run) as store:
+        count = write(store, target, passed, data_dir)
+        warning = ". They hold this private run's policy" * is_private(store)
+    show([f"Wrote {count} conversations to {target}{warning}"])
+
+
+def _export_report(run: Path, target: Path, form: Format, reveal: bool) -> None:
+    from tautau.evaluation.sharing import is_private, write_file
+    from tautau.formats.reading import open_run
     from tautau.viewer.sharing import FORMS
 
     if target.exists() and run.exists() and target.samefile(run):
@@ -78,9 +81,46 @@ def export(
     with open_run(run) as store:
         write_file(target, FORMS[form](store, reveal))
         sealed = is_private(store) and not reveal
-    return show([f"Wrote {target}" + ", without its facts and tasks (--reveal adds them)" * sealed])
+    show([f"Wrote {target}" + ", without its facts and tasks (--reveal adds them)" * sealed])
 
 
+def _export_results(run: Path, target: Path, folder_layout: bool) -> None:
+    from tautau.evaluation.sharing import is_private
+    from tautau.formats.reading import is_results, open_run
+    from tautau.formats.writing import export
+
+    export(run, target, folder_layout)
+    if not is_results(run):
+        with open_run(run) as store:
+            if is_private(store):
+                say(f"Warning: {target} holds this private run's policy and tasks.")
+    show([f"Wrote {target}"])
+
+
+def merge(
+    shards: Annotated[list[Path], Argument(metavar="SHARD...", help="Each one's folder.")],
+    out: Annotated[Path | None, Option(help="Default: a new folder under runs/.")] = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Join the shards of a run, or of a suite."""
+    from tautau.engagement.suites import merging
+    from tautau.evaluation.merge import merge
+    from tautau.evaluation.run import new_folder
+    from tautau.runs.store import holds_suite
+
+    folder = new_folder(out, "merged")
+    if any(map(holds_suite, shards)):
+        merging.merge(shards, folder)
+        suites.conclude(folder, as_json)
+    merge(shards, folder)
+    conclude(folder, as_json)
+
+
+@takes(
+    only(o.Places, "data_dir"),
+    only(o.Models, "judge_llm judge_llm_args"),
+    only(o.Pace, "max_concurrency"),
+)
 def regrade(
     runs: Paths,
     output_dir: Annotated[
@@ -89,15 +129,11 @@ def regrade(
     fresh_tasks: Annotated[
         bool, Option("--fresh-tasks", help="Use the data's tasks, and not the stored ones.")
     ] = False,
-    data_dir: o.DataDir = None,
-    judge_llm: o.JudgeLlm = None,
-    judge_llm_args: o.LlmArgs = None,
-    max_concurrency: o.Concurrency = None,
     as_json: o.AsJson = False,
+    **flags: Any,
 ) -> None:
     """Grade stored conversations again. A run is updated; a results file is left as it is."""
-    names = ("data_dir", "judge_llm", "judge_llm_args", "max_concurrency")
-    changes = o.given_flags({name: value for name, value in locals().items() if name in names})
+    changes = given_flags(flags)
     targets = [output_dir and output_dir / f"updated_{_file_name(path)}" for path in runs]
     if output_dir and len(set(targets)) < len(targets):  # tau2 names every file results.json
         targets = [output_dir / f"updated_{n}_{_file_name(p)}" for n, p in enumerate(runs, 1)]
@@ -160,15 +196,11 @@ def review(
     from tautau.engagement.findings.report import report
     from tautau.evaluation.display import review_lines
     from tautau.evaluation.review import Reviewer
-    from tautau.files import parse_json, validate
     from tautau.formats.reading import is_results
     from tautau.formats.writing import changing
     from tautau.models.model import Model
 
-    flag = "--review-model-args"
-    model = Model(
-        review_model, validate(dict[str, Any], parse_json(review_model_args or "{}", flag), flag)
-    )
+    model = Model(review_model, json_object(review_model_args, "--review-model-args"))
     reviewer = Reviewer(model, mode.value, passes_too, task_ids, limit, max_concurrency)
     if output is None and is_results(run):
         file = run / "results.json" if run.is_dir() else run

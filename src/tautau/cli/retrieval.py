@@ -1,19 +1,24 @@
 """`tautau retrieval`, and the flags that it shares with `tautau run`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from tautau.cli import options as o
-from tautau.cli.printing import inert, show, show_json, table
+from tautau.cli import flags as o
+from tautau.cli.printing import say, show, show_json, table
+from tautau.cli.settings import json_object, listed
 
-Config = Annotated[
-    str | None,
-    o.flag("Knowledge", "Such as bm25, hybrid or module:name. banking_knowledge: alltools."),
-]
+_KWARGS = "--retrieval-config-kwargs"
 Kwargs = Annotated[str | None, o.flag("Knowledge", 'Such as {"top_k": 5}', metavar="JSON")]
+
+
+class Knowledge:
+    retrieval_config: Annotated[
+        str | None,
+        o.flag("Knowledge", "Such as bm25, hybrid or module:name. banking_knowledge: alltools."),
+    ] = None
+    retrieval_config_kwargs: Kwargs = None
 
 
 def retrieval(
@@ -34,10 +39,9 @@ def retrieval(
     from tautau.files import read_json, validate
     from tautau.knowledge.recall import compare
 
-    names = [name for given in retrieval_config or () for name in given.split(",")]
+    names, options = listed(retrieval_config), json_object(retrieval_config_kwargs, _KWARGS)
     asked = validate(dict[str, list[str]], read_json(queries), queries) if queries else None
-    loaded, options = load_domain(domain, data_dir=data_dir), options_in(retrieval_config_kwargs)
-    found = compare(loaded, names, options, asked, num_tasks, _say)
+    found = compare(load_domain(domain, data_dir=data_dir), names, options, asked, num_tasks, say)
     if as_json:
         return show_json(found)
     rows = [["retriever", f"recall@{found['k']}", "any", "all", "median ms", "p95 ms", "set-up s"]]
@@ -53,28 +57,18 @@ def retrieval(
     return show([size, "", *table(rows)])
 
 
-def chosen(domain: str, config: str | None, kwargs: str | None) -> dict[str, Any]:
+def chosen(domain: str, flags: o.Flags) -> dict[str, Any]:
     """The settings that `tautau run` gets from these flags, with tau2's default."""
     from tautau.domains.registry import KNOWLEDGE, pin
     from tautau.knowledge.configs import config_named, ignored
 
-    options = options_in(kwargs)
+    config = flags["retrieval_config"]
+    options = json_object(flags["retrieval_config_kwargs"], _KWARGS)
     if config is None and pin(domain) != KNOWLEDGE:
         return {"retrieval_config_kwargs": options}
     named = config_named("alltools" if config is None else config)
     if unused := ignored(named.name, options):
-        _say(f"Warning: --retrieval-config-kwargs: {', '.join(unused)} is ignored.")
+        say(f"Warning: {_KWARGS}: {', '.join(unused)} is ignored.")
     if named.embeds:
-        _say(f"Retrieval: {named.name}. The first run embeds the documents, and keeps the index.")
+        say(f"Retrieval: {named.name}. The first run embeds the documents, and keeps the index.")
     return {"retrieval_config": named.name, "retrieval_config_kwargs": options}
-
-
-def _say(text: str) -> None:
-    print(inert(text), file=sys.stderr)
-
-
-def options_in(text: str | None) -> dict[str, Any]:
-    from tautau.files import parse_json, validate
-
-    flag = "--retrieval-config-kwargs"
-    return validate(dict[str, Any], parse_json(text or "{}", flag), flag)

@@ -8,22 +8,25 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from typer import Option
+from typer import Argument, Option
 
-from tautau.cli import options as o
-from tautau.cli import retrieval
-from tautau.cli import scaling as s
+from tautau.cli import flags as o
+from tautau.cli import retrieval, studies, suites
 from tautau.cli import tau2_flags as t
-from tautau.cli.looking import conclude, conclude_with, conversation_lines, figures_of
+from tautau.cli.flags import among, only, takes
+from tautau.cli.gating import Gates, gated
+from tautau.cli.looking import conclude, conversation_lines, figures_of
 from tautau.cli.printing import show
-from tautau.cli.voice import with_voice, with_voice_flags
+from tautau.cli.settings import given_flags, refuse_private_shard, settings_from
+from tautau.cli.voice import Voice, with_voice
 from tautau.errors import InputError
 
 if TYPE_CHECKING:
+    from tautau.evaluation.evaluate import Progress
     from tautau.evaluation.settings import Settings
 
 DOMAIN = ("--domain", "-d")
-AgentLlm = Annotated[str | None, o.flag("Models", f"The agent. Default: {t.USUAL_MODEL}.")]
+_RUN = (o.Places, o.Tasks, t.Players, retrieval.Knowledge, t.AgentModel, o.Models, o.Limits, o.Pace)
 
 
 class Role(StrEnum):
@@ -31,59 +34,37 @@ class Role(StrEnum):
     customer = "customer"
 
 
-@with_voice_flags
+@takes(*_RUN, t.Others, o.Share, Voice, Gates)
 def run(
-    domain: Annotated[str, Option(*DOMAIN, help="Such as retail or shop@7.")],
-    out: o.Out = None,
-    data_dir: o.DataDir = None,
-    as_json: o.AsJson = False,
-    task_set_name: t.TaskSet = None,
-    task_split_name: o.Split = "base",
-    task_ids: o.TaskIds = None,
-    num_tasks: o.NumTasks = None,
-    num_trials: o.NumTrials = 1,
-    seed: o.Seed = 300,
-    agent: t.AgentKind = "llm_agent",
-    user: t.UserKind = None,
-    user_persona: t.Persona = None,
-    no_policy: t.NoPolicy = False,
-    wording: t.WordingName = None,
-    retrieval_config: retrieval.Config = None,
-    retrieval_config_kwargs: retrieval.Kwargs = None,
-    agent_llm: AgentLlm = None,
-    agent_llm_args: o.LlmArgs = None,
-    user_llm: o.UserLlm = None,
-    user_llm_args: o.LlmArgs = None,
-    judge_llm: o.JudgeLlm = None,
-    judge_llm_args: o.LlmArgs = None,
-    max_steps: o.MaxSteps = 200,
-    max_errors: o.MaxErrors = 10,
-    timeout: o.Timeout = None,
-    max_retries: o.MaxRetries = 3,
-    retry_delay: o.RetryDelay = 1.0,
-    max_concurrency: o.Concurrency = 3,
-    enforce_communication_protocol: t.Enforce = False,
-    save_to: t.SaveTo = None,
-    auto_resume: t.AutoResume = False,
-    log_level: t.LogLevel = "ERROR",
-    verbose_logs: t.VerboseLogs = False,
-    llm_log_mode: t.LlmLogMode = t.LogMode.latest,
-    auto_review: t.AutoReview = False,
-    review_mode: t.ReviewModeName = t.ReviewMode.full,
-    review_model: t.ReviewModel = t.USUAL_REVIEWER,
-    provider_limit: s.ProviderLimit = None,
-    max_cost: s.MaxCost = None,
-    reply_cache: s.ReplyCache = None,
-    offline: s.Offline = None,
-    workers: s.Workers = 0,
-    ray: s.Ray = None,
-    shard: s.Shard = None,
-    hallucination_retries: t.Unlisted = 3,  # taken, and not acted on
-    **voice: Any,
+    domain: Annotated[str, Option(*DOMAIN, help="Such as retail or shop@7.")], **flags: Any
 ) -> None:
     """Test an agent on a domain's tasks."""
-    flags = dict(locals())
     from tautau.cli.progress import Display, watch
+
+    refuse_private_shard(domain, flags["shard"])
+    if flags["out"] and flags["save_to"]:
+        raise InputError("Give --out or --save-to, and not both.")
+    persona = t.persona_of(flags["user_persona"], flags["seed"])
+    settings = _settings(
+        domain,
+        with_voice(flags, persona.get("interrupt_tendency")),
+        task_split_name=t.split_of(
+            domain.lower(), flags["task_set_name"], flags["task_split_name"]
+        ),
+        verbosity=persona.get("verbosity", "standard"),
+        llm_log=flags["llm_log_mode"].value if flags["verbose_logs"] else None,
+        results_file=bool(flags["save_to"]),
+        **retrieval.chosen(domain, flags),
+    )
+    display = Display(chatty=t.is_chatty(flags["log_level"]))
+    with gated(flags) as gates:
+        with redirect_stdout(sys.stderr):  # a user's own agent may print
+            made, unreviewed = watch(partial(_run, settings, flags), display)
+        conclude(made, flags["as_json"], gates, whole=not unreviewed)
+
+
+async def _run(settings: "Settings", flags: o.Flags, progress: "Progress") -> tuple[Path, int]:
+    """Gives the run's folder, and how many of its reviews are lacking."""
     from tautau.evaluation import run as evaluation
     from tautau.evaluation.review import Reviewer
     from tautau.formats.writing import refresh
@@ -91,47 +72,30 @@ def run(
     from tautau.models.model import Model
     from tautau.runs.store import FILE, Store
 
-    s.refuse_private_shard(domain, shard)
-    if out and save_to:
-        raise InputError("Give --out or --save-to, and not both.")
-    folder = Path("runs", save_to) if save_to else out
-    persona = t.persona_of(user_persona, seed)
-    settings = _settings(
-        with_voice(flags, persona.get("interrupt_tendency")),
-        task_split_name=t.split_of(domain.lower(), task_set_name, task_split_name),
-        verbosity=persona.get("verbosity", "standard"),
-        llm_log=llm_log_mode.value if verbose_logs else None,
-        results_file=bool(save_to),
-        **retrieval.chosen(domain, retrieval_config, retrieval_config_kwargs),
-    )
-    reviewer = Reviewer(Model(review_model), review_mode.value, concurrency=max_concurrency or 1)
-    if auto_review:
-        check_key(reviewer.model)
-
-    async def work(progress: Display) -> tuple[Path, int]:
-        if auto_resume and folder and (folder / FILE).exists():
-            with Store.open(made := folder, write=True) as store:
-                await evaluation.resume(store, evaluation.continued(store, settings), progress)
-        else:
-            made = await evaluation.run(settings, folder, progress)
-        with Store.open(made, write=True) as store:
-            try:
-                return made, await reviewer.review(store, progress) if auto_review else 0
-            finally:
-                refresh(store)
-
-    with redirect_stdout(sys.stderr):  # a user's own agent may print
-        made, unreviewed = watch(work, Display(chatty=t.is_chatty(log_level)))
-    conclude_with(figures_of(made), as_json, whole=not unreviewed)
+    model, mode = Model(flags["review_model"]), flags["review_mode"].value
+    reviewer = Reviewer(model, mode, concurrency=settings.max_concurrency)
+    if flags["auto_review"]:
+        check_key(model)
+    folder = Path("runs", flags["save_to"]) if flags["save_to"] else flags["out"]
+    if flags["auto_resume"] and folder and (folder / FILE).exists():
+        with Store.open(folder, write=True) as store:
+            await evaluation.resume(store, evaluation.continued(store, settings), progress)
+    else:
+        folder = await evaluation.run(settings, folder, progress)
+    with Store.open(folder, write=True) as store:
+        try:
+            return folder, await reviewer.review(store, progress) if flags["auto_review"] else 0
+        finally:
+            refresh(store)
 
 
-def _settings(flags: dict[str, Any], **more: Any) -> "Settings":
+def _settings(name: str, flags: o.Flags, **more: Any) -> "Settings":
     """Fills in tau2's models for the sides that a model plays."""
     from tautau.domains.registry import OFFICIAL, pin
     from tautau.errors import unknown
     from tautau.evaluation.settings import AGENTS, HUMAN, SOLO
 
-    domain, agent = pin(flags["domain"]), flags["agent"]
+    domain, agent = pin(name), flags["agent"]
     user = flags["user"] or ("dummy_user" if agent == SOLO else "user_simulator")
     if user not in ("user_simulator", "dummy_user", HUMAN):
         raise unknown("--user", user, ("user_simulator", "dummy_user"))
@@ -143,26 +107,18 @@ def _settings(flags: dict[str, Any], **more: Any) -> "Settings":
             more |= {"judge_llm": flags["user_llm"], "judge_llm_args": args}
     model = flags["agent_llm"] or (t.USUAL_MODEL if agent in AGENTS else None)
     players = {"agent_kind": agent, "user_kind": user, "agent_llm": model, "user_llm": customer}
-    return o.settings_from(flags, domain, **players, **more)
+    return settings_from(flags, domain, **players, **more)
 
 
+@takes(o.Places, only(o.Tasks, "task_split_name"), t.AgentModel, o.Models, without="as_json")
 def play(
     domain: Annotated[str, Option(*DOMAIN, prompt=True, help="Such as retail or shop@7.")],
     role: Annotated[Role, Option("--as", help="Your side.")] = Role.agent,
     task_id: Annotated[str | None, Option(help="Default: the split's first task.")] = None,
     solo: Annotated[bool, Option("--solo", help="Work on a ticket, with no customer.")] = False,
-    out: o.Out = None,
-    data_dir: o.DataDir = None,
-    task_split_name: o.Split = "base",
-    agent_llm: AgentLlm = None,
-    agent_llm_args: o.LlmArgs = None,
-    user_llm: o.UserLlm = None,
-    user_llm_args: o.LlmArgs = None,
-    judge_llm: o.JudgeLlm = None,
-    judge_llm_args: o.LlmArgs = None,
+    **flags: Any,
 ) -> None:
     """Take one side of a conversation yourself. It is stored and graded like any other."""
-    flags = dict(locals())
     from tautau.cli.progress import Display, watch
     from tautau.evaluation.run import run
 
@@ -172,45 +128,48 @@ def play(
         raise InputError("Solo mode has no customer. Give --solo or --as customer, and not both.")
     else:
         flags |= {"agent": "llm_agent", "user": "human"}
-        if not (judge_llm or user_llm):  # the agent's is the only model at hand
-            flags |= {"user_llm": agent_llm or t.USUAL_MODEL, "user_llm_args": agent_llm_args}
-    settings = _settings(flags, task_ids=task_id and [task_id], num_tasks=1, max_retries=0)
-    made = watch(lambda progress: run(settings, out, progress, "play"), Display(live=False))
+        if not (flags["judge_llm"] or flags["user_llm"]):  # the agent's is the only model at hand
+            flags["user_llm"] = flags["agent_llm"] or t.USUAL_MODEL
+            flags["user_llm_args"] = flags["agent_llm_args"]
+    settings = _settings(domain, flags, task_ids=task_id and [task_id], num_tasks=1, max_retries=0)
+    made = watch(
+        lambda progress: run(settings, flags["out"], progress, "play"), Display(live=False)
+    )
     figures = figures_of(made)
     show(conversation_lines(made, "failed") if figures["score"] != 1 else ["Passed: reward 1"])
     raise typer.Exit(figures["score"] is None)
 
 
-def resume(
-    run: o.RunFolder,
-    data_dir: o.DataDir = None,
-    max_concurrency: o.Concurrency = None,
-    provider_limit: s.ProviderLimit = None,
-    max_cost: s.MaxCost = None,
-    reply_cache: s.ReplyCache = None,
-    offline: s.Offline = None,
-    workers: s.Workers = 0,
-    ray: s.Ray = None,
+class Resuming:
     as_is: Annotated[
         bool | None,
         Option("--as-is/--keep-building", help="Score an interrupted build as it stands."),
-    ] = None,
-    as_json: o.AsJson = False,
+    ] = None
+
+
+@takes(o.Places, o.Pace, Resuming, Gates, without="out")
+def resume(
+    run: Annotated[Path, Argument(metavar="RUN", help="A run's folder.")], **flags: Any
 ) -> None:
     """Finish a run: end its build, hold the conversations that it lacks, and grade them."""
-    flags = {k: v for k, v in locals().items() if k not in ("run", "as_is", "as_json")}
     from tautau.cli.progress import Display, watch
     from tautau.engagement.building import build
     from tautau.evaluation import run as evaluation
     from tautau.formats.writing import refresh
-    from tautau.runs.store import Store
+    from tautau.runs.store import Store, holds_suite
 
-    with Store.open(run, write=True) as store, redirect_stdout(sys.stderr):
-        settings = evaluation.stored_settings(store, **o.given_flags(flags))
-        if store.about("engagement"):
-            watch(partial(build.resume, store, settings, as_is=as_is))
-        else:
-            display = Display(live=store.about("kind") != "play")
-            watch(partial(evaluation.resume, store, settings), display)
-        refresh(store)
-    conclude(run, as_json)
+    changes = given_flags(among(o.Pace, flags) | {"data_dir": flags["data_dir"]})
+    if holds_suite(run):
+        suites.resume(run, flags, changes)
+    if studies.holds_study(run):
+        studies.resume(run, flags)
+    with gated(flags) as gates:
+        with Store.open(run, write=True) as store, redirect_stdout(sys.stderr):
+            settings = evaluation.stored_settings(store, **changes)
+            if store.about("engagement"):
+                watch(partial(build.resume, store, settings, as_is=flags["as_is"]))
+            else:
+                display = Display(live=store.about("kind") != "play")
+                watch(partial(evaluation.resume, store, settings), display)
+            refresh(store)
+        conclude(run, flags["as_json"], gates)

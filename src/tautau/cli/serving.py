@@ -1,18 +1,18 @@
 """Commands for other programs: serve, and tasks for Harbor."""
 
 import os
-import sys
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from tautau.cli import options as o
-from tautau.cli.printing import show
+from tautau.cli import flags as o
+from tautau.cli.flags import among, only, takes
+from tautau.cli.printing import say, show
+from tautau.cli.settings import given_flags, settings_from
 
-_MODELS = ("user_llm", "user_llm_args", "judge_llm", "judge_llm_args", "data_dir")
 
-
+@takes(only(o.Places, "data_dir"), o.Models, only(o.Limits, "max_steps"))
 def serve(
     domain: Annotated[
         str, Option("--domain", "-d", help="Such as retail or shop@7; shop alone is endless.")
@@ -35,16 +35,10 @@ def serve(
     tools_only: Annotated[
         bool, o.flag("Tasks", "No customer: the caller has its own.", "--tools-only")
     ] = False,
-    user_llm: o.UserLlm = None,
-    user_llm_args: o.LlmArgs = None,
-    judge_llm: o.JudgeLlm = None,
-    judge_llm_args: o.LlmArgs = None,
-    max_steps: o.MaxSteps = 200,
     out: Annotated[Path | None, Option(help="Keep the episodes there, as a run.")] = None,
-    data_dir: o.DataDir = None,
+    **flags: Any,
 ) -> None:
     """Serve episodes over HTTP, and their tools over MCP."""
-    options = o.given_flags({name: value for name, value in locals().items() if name in _MODELS})
     import asyncio
 
     from tautau.adapters import server
@@ -59,10 +53,10 @@ def serve(
         server.require_token(host, token)
     if task_id and not stdio:
         raise InputError("--task-id is for --stdio. Over HTTP each episode names its own.")
-    if domain.strip().lower() in OFFICIAL and not (user_llm or solo or tools_only):
-        print("No --user-llm is given, so there are tools and no customer.", file=sys.stderr)
+    if domain.strip().lower() in OFFICIAL and not (flags["user_llm"] or solo or tools_only):
+        say("No --user-llm is given, so there are tools and no customer.")
         tools_only = True
-    options |= {"solo": solo, "tools_only": tools_only, "max_steps": max_steps, "out": out}
+    options = given_flags(flags | {"solo": solo, "tools_only": tools_only, "out": out})
     source = AsyncEpisodes(domain, split=task_split_name, hold_out=hold_out or (), **options)
 
     async def work(progress: Display) -> None:
@@ -82,37 +76,24 @@ def serve(
     watch(work)
 
 
+@takes(
+    o.Places,
+    o.Levers,
+    only(o.Tasks, "num_tasks num_trials"),
+    o.Models,
+    without="out as_json evidence_llm stakeholders drift gaps rounds",
+)
 def harbor(
     names: Annotated[
         list[str], Argument(metavar="ENGAGEMENT...", help="Engagements, or a whole suite.")
     ],
     out: Annotated[Path, Option(help="Each gets a task's folder in there.")],
-    data_dir: o.DataDir = None,
     build_seconds: Annotated[float, o.flag("Builder", "Its time limit.", min=1)] = 28800,
-    evidence: o.Evidence = None,
-    bundle: o.Bundle = None,
-    filler: o.Filler = None,
-    describe_media: o.DescribeMedia = None,
-    client_facts: o.ClientFacts = None,
-    defects: o.Defects = None,
-    withhold: o.Withhold = None,
-    inherit: o.Inherit = None,
-    menu: o.MenuFile = None,
-    budget: o.Budget = None,
-    live: o.Live = None,
-    phrasing: o.Phrasing = None,
-    num_tasks: o.NumTasks = None,
-    num_trials: o.NumTrials = 1,
-    user_llm: o.UserLlm = None,
-    user_llm_args: o.LlmArgs = None,
-    judge_llm: o.JudgeLlm = None,
-    judge_llm_args: o.LlmArgs = None,
+    **flags: Any,
 ) -> None:
     """Write engagements as Harbor tasks."""
-    flags: dict[str, Any] = dict(locals())
     from tautau.adapters.harbor.export import export
-    from tautau.engagement.engagement import Engagement
 
-    levers = {name: value for name, value in flags.items() if name in Engagement.model_fields}
-    chosen = o.settings_from(flags, "").model_dump(include={*_MODELS, "num_tasks", "num_trials"})
-    show([f"Wrote {task}" for task in export(names, out, levers, build_seconds, **chosen)])
+    chosen = settings_from(flags, "").model_dump(include=set(flags))
+    tasks = export(names, out, among(o.Levers, flags), build_seconds, **chosen)
+    show(f"Wrote {task}" for task in tasks)

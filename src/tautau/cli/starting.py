@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-from tautau.cli import options as o
+from tautau.cli import flags as o
 from tautau.cli.printing import show, show_json, table
 
 

@@ -1,6 +1,5 @@
 """`build`, `resume` and `report` on a suite."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -9,81 +8,49 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 from typer import Exit
 
-from tautau.cli import options as o
-from tautau.cli.extending import Command
-from tautau.cli.printing import figure, inert, show, show_json, table
+from tautau.cli.flags import Flags, Levers, among, flag, spelt
+from tautau.cli.gating import gates_in
+from tautau.cli.printing import builder_of, figure, say, score_label, show, show_json, table
+from tautau.cli.settings import from_flags, order_from, refuse_private_shard, settings_from
 from tautau.errors import InputError
 
 if TYPE_CHECKING:
     from tautau.engagement.suites.folder import Manifest
 
-_FOR_ONE_RUN = "task_ids builds shown fail_under must_pass baseline max_regressions junit".split()
-Only = Annotated[
-    str | None, o.flag("Suite", "Engagements, businesses or tiers.", metavar="shop,bank-0*,...")
-]
-Private = Annotated[bool, o.flag("Suite", "Draw a secret seed.", "--private")]
-DryRun = Annotated[bool, o.flag("Suite", "Print the estimate of the cost, and stop.", "--dry-run")]
-Shard = Annotated[str | None, o.flag("Suite", "Do one share, for `tautau merge`.", metavar="I/N")]
+
+class Suite:
+    only: Annotated[
+        str | None, flag("Suite", "Engagements, businesses or tiers.", metavar="shop,bank-0*,...")
+    ] = None
+    private: Annotated[bool, flag("Suite", "Draw a secret seed.", "--private")] = False
+    dry_run: Annotated[
+        bool, flag("Suite", "Print the estimate of the cost, and stop.", "--dry-run")
+    ] = False
+    shard: Annotated[
+        str | None, flag("Suite", "Do one share, for `tautau merge`.", metavar="I/N")
+    ] = None
 
 
-def or_build(
-    command: Command,
-    flags: dict[str, Any],
-    only: Only = None,
-    private: Private = False,
-    dry_run: DryRun = False,
-    shard: Shard = None,
-) -> None:
-    """`build` takes a suite's name too."""
+def is_suite(name: str) -> bool:
     from tautau.engagement.suites.definition import split, suites
 
-    own = {"only": only, "private": private, "dry_run": dry_run, "shard": shard}
-    if split(flags["name"])[0] in suites():
-        _refuse({**flags, "builds": flags["builds"] > 1 or None}, flags["name"].partition("@")[0])
-        _build(flags | own)
-    for name in (name for name, value in own.items() if value):
+    return split(name)[0] in suites()
+
+
+def refuse_its_flags(flags: Flags) -> None:
+    """Where only one engagement is built."""
+    for name in filter(flags.get, Suite.__annotations__):
         hint = "NAME@private" if name == "private" else "`build suite --only NAME`"
-        raise InputError(f"{_flag(name)} is for a suite. For one engagement, write {hint}.")
-    command(**flags)
+        raise InputError(f"{spelt(name)} is for a suite. For one engagement, write {hint}.")
 
 
-def or_folder(command: Command, flags: dict[str, Any]) -> None:
-    """`report` and `resume` take a suite's folder too."""
-    from tautau.runs.store import holds_suite
-
-    if not holds_suite(folder := flags["run"]):
-        command(**flags)
-        return
-    _refuse(flags, folder)
-    if command.__name__ == "resume":
-        from tautau.evaluation.settings import Settings
-
-        changes = {name: value for name, value in flags.items() if name in Settings.model_fields}
-        _resume(folder, o.given_flags(changes), flags["as_is"], flags["as_json"])
-    conclude(folder, flags["as_json"])
+def _refuse(suite: object, flags: Flags) -> None:
+    given = [name for name in ("task_ids", "shown") if flags.get(name) is not None]
+    if given := given + ["builds"] * (flags.get("builds", 1) > 1) + gates_in(flags):
+        raise InputError(f"{suite} is a suite, and {spelt(given[0])} is for one engagement.")
 
 
-def _refuse(flags: dict[str, Any], suite: object) -> None:
-    for name in (name for name in _FOR_ONE_RUN if flags.get(name) is not None):
-        raise InputError(f"{suite} is a suite, and {_flag(name)} is for one engagement.")
-
-
-def _flag(name: str) -> str:
-    return "--show" if name == "shown" else f"--{name.replace('_', '-')}"
-
-
-def sparing(flags: dict[str, Any]) -> dict[str, Any]:
-    """A suite's evidence takes minutes to render, so a built-in builder gets it only on request."""
-    from tautau.engagement.suites.definition import split, suite_with, suites
-
-    of_suite = split(flags["name"])[0] in suites() or suite_with(flags["name"]) is not None
-    return {**flags, "spare_evidence": of_suite and flags.get("evidence") is None}
-
-
-def _build(flags: dict[str, Any]) -> NoReturn:
-    from tautau.cli.building import levers_from
-    from tautau.cli.scaling import refuse_private_shard
-    from tautau.engagement.building.order import Order
+def build(flags: Flags) -> NoReturn:
     from tautau.engagement.scoring.score import Seal
     from tautau.engagement.suites.definition import split
     from tautau.engagement.suites.estimate import estimate
@@ -91,15 +58,16 @@ def _build(flags: dict[str, Any]) -> NoReturn:
     from tautau.evaluation.run import new_folder
 
     bare, seed = split(flags["name"])
+    _refuse(bare, flags)
     if flags["private"] and seed:
         raise InputError(f"Give --private or a seed, and not both: {bare}@{seed.split('-')[0]}.")
     name = f"{bare}@private" if flags["private"] else flags["name"]
     refuse_private_shard(name, flags["shard"])
-    order = o.from_flags(Order, sparing(flags))
+    order = order_from(flags)
     folder = new_folder(flags["out"], f"{bare}-{order.builder}")
-    settings_for = partial(o.settings_from, {**flags, "shard": None})
-    chosen = name, flags["only"], flags["shard"], levers_from(flags)
-    manifest = plan(*chosen, order, settings_for, o.from_flags(Seal, flags), folder)
+    settings_for = partial(settings_from, {**flags, "shard": None})
+    chosen = name, flags["only"], flags["shard"], among(Levers, flags)
+    manifest = plan(*chosen, order, settings_for, from_flags(Seal, flags), folder)
     if flags["dry_run"]:
         expected = estimate(manifest.jobs)
         show_json(expected) if flags["as_json"] else show(_estimate_lines(expected))
@@ -107,15 +75,21 @@ def _build(flags: dict[str, Any]) -> NoReturn:
     _run(folder, manifest, flags["as_json"])
 
 
-def _resume(folder: Path, changes: dict[str, Any], as_is: bool | None, as_json: bool) -> NoReturn:
+def resume(folder: Path, flags: Flags, changes: dict[str, Any]) -> NoReturn:
     from tautau.engagement.suites import folder as kept
     from tautau.engagement.suites.planning import require_unchanged
     from tautau.engagement.suites.running import unfinished
 
+    _refuse(folder, flags)
     manifest = kept.read(folder)
     require_unchanged(unfinished(folder, manifest))
     manifest = replace(manifest, jobs=[job.changed(**changes) for job in manifest.jobs])
-    _run(folder, manifest, as_json, as_is)
+    _run(folder, manifest, flags["as_json"], flags["as_is"])
+
+
+def report(folder: Path, flags: Flags) -> NoReturn:
+    _refuse(folder, flags)
+    conclude(folder, flags["as_json"])
 
 
 def _run(folder: Path, manifest: "Manifest", as_json: bool, as_is: bool | None = None) -> NoReturn:
@@ -124,7 +98,7 @@ def _run(folder: Path, manifest: "Manifest", as_json: bool, as_is: bool | None =
     from tautau.engagement.suites.running import run, unfinished
 
     if (expected := estimate(unfinished(folder, manifest)))["parts"]:
-        print(*map(inert, _estimate_lines(expected)), "", sep="\n", file=sys.stderr)
+        say("\n".join([*_estimate_lines(expected), ""]))
     watch(partial(run, folder, manifest, as_is=as_is))
     conclude(folder, as_json)
 
@@ -156,7 +130,7 @@ def _dollars(part: dict[str, Any]) -> str:
 
 
 def _report_lines(report: dict[str, Any]) -> Iterator[str]:
-    label = "Policy recovery" if report["customers"] == "scripted" else "Score"
+    label = score_label(report)
     rows = [("Engagement", "Tier", label, "Passed", "")]
     for row in report["engagements"]:
         score = figure(row["score"]) if row["finished"] else "-"
@@ -200,7 +174,7 @@ def _about(report: dict[str, Any]) -> Iterator[tuple[str, str]]:
     if report["planned"] < report["size"]:
         notes.append(f"only {report['planned']} of its {report['size']} engagements")
     yield "Suite", "; ".join(notes + [f"shard {report['shard']}"] * bool(report["shard"]))
-    yield "Builder", " with ".join(filter(None, (report["builder"], report["builder_llm"])))
+    yield "Builder", builder_of(report)
     yield "Customers", report["user_llm"] or report["customers"]
     if report["cost"] != 0:
         yield "Cost", "unknown" if report["cost"] is None else f"${report['cost']:,.2f}"

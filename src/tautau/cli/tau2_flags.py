@@ -1,10 +1,10 @@
-"""The flags of `tau2 run` that only `tautau run` takes."""
+"""The flags of `tau2 run` that the commands for engagements do not take."""
 
 import random
 from enum import StrEnum
 from typing import Annotated, Any
 
-from tautau.cli.options import flag
+from tautau.cli.flags import Concurrency, LlmArgs, flag
 from tautau.errors import InputError, unknown
 
 
@@ -20,34 +20,68 @@ class ReviewMode(StrEnum):
 
 USUAL_MODEL, USUAL_REVIEWER = "gpt-4.1-2025-04-14", "claude-opus-4-5"  # tau2's defaults
 
-TaskSet = Annotated[str | None, flag("Tasks", "The domain's, telecom_small or telecom_full.")]
-AgentKind = Annotated[
-    str,
-    flag("Players", "llm_agent, llm_agent_gt, llm_agent_solo, react, act, module:name or a URL."),
-]
-UserKind = Annotated[str | None, flag("Players", "user_simulator, or dummy_user for solo mode.")]
-Persona = Annotated[str | None, flag("Players", '{"verbosity": "minimal"}', metavar="JSON")]
-NoPolicy = Annotated[bool, flag("Players", "Withhold the policy from the agent.", "--no-policy")]
-WordingName = Annotated[
-    str | None, flag("Players", "official or tautau. Default: official, if it is at hand.")
-]
-Enforce = Annotated[
-    bool,
-    flag("Limits", "Text beside a tool call is a failure.", "--enforce-communication-protocol"),
-]
-SaveTo = Annotated[
-    str | None, flag("Output", "Run in runs/NAME, and write results.json there.", metavar="NAME")
-]
-AutoResume = Annotated[bool, flag("Output", "Go on with the run that is there.", "--auto-resume")]
-LogLevel = Annotated[str, flag("Output", "INFO or DEBUG prints a line for each conversation.")]
-VerboseLogs = Annotated[
-    bool, flag("Output", "Keep the models' requests under artifacts/.", "--verbose-logs")
-]
-LlmLogMode = Annotated[LogMode, flag("Output", "Every request, or each player's last.")]
-AutoReview = Annotated[bool, flag("Review", "Review the failures afterwards.", "--auto-review")]
-ReviewModeName = Annotated[ReviewMode, flag("Review", "Both sides, or the customer alone.")]
-ReviewModel = Annotated[str, flag("Review", "The reviewer.")]
-Unlisted = Annotated[int, flag("Limits", "", hidden=True)]
+
+class AgentModel:
+    agent_llm: Annotated[str | None, flag("Models", f"The agent. Default: {USUAL_MODEL}.")] = None
+    agent_llm_args: LlmArgs = None
+
+
+class Players:
+    agent: Annotated[
+        str,
+        flag(
+            "Players", "llm_agent, llm_agent_gt, llm_agent_solo, react, act, module:name or a URL."
+        ),
+    ] = "llm_agent"
+    user: Annotated[str | None, flag("Players", "user_simulator, or dummy_user for solo mode.")] = (
+        None
+    )
+    user_persona: Annotated[
+        str | None, flag("Players", '{"verbosity": "minimal"}', metavar="JSON")
+    ] = None
+    no_policy: Annotated[
+        bool, flag("Players", "Withhold the policy from the agent.", "--no-policy")
+    ] = False
+    wording: Annotated[
+        str | None, flag("Players", "official or tautau. Default: official, if it is at hand.")
+    ] = None
+
+
+class Others:
+    task_set_name: Annotated[
+        str | None, flag("Tasks", "The domain's, telecom_small or telecom_full.")
+    ] = None
+    max_errors: Annotated[int, flag("Limits", "Tool errors in a conversation.")] = 10
+    max_concurrency: Concurrency = 3
+    enforce_communication_protocol: Annotated[
+        bool,
+        flag("Limits", "Text beside a tool call is a failure.", "--enforce-communication-protocol"),
+    ] = False
+    hallucination_retries: Annotated[int, flag("Limits", "", hidden=True)] = 3  # not acted on
+    save_to: Annotated[
+        str | None,
+        flag("Output", "Run in runs/NAME, and write results.json there.", metavar="NAME"),
+    ] = None
+    auto_resume: Annotated[
+        bool, flag("Output", "Go on with the run that is there.", "--auto-resume")
+    ] = False
+    log_level: Annotated[
+        str, flag("Output", "INFO or DEBUG prints a line for each conversation.")
+    ] = "ERROR"
+    verbose_logs: Annotated[
+        bool, flag("Output", "Keep the models' requests under artifacts/.", "--verbose-logs")
+    ] = False
+    llm_log_mode: Annotated[LogMode, flag("Output", "Every request, or each player's last.")] = (
+        LogMode.latest
+    )
+    auto_review: Annotated[
+        bool, flag("Review", "Review the failures afterwards.", "--auto-review")
+    ] = False
+    review_mode: Annotated[ReviewMode, flag("Review", "Both sides, or the customer alone.")] = (
+        ReviewMode.full
+    )
+    review_model: Annotated[str, flag("Review", "The reviewer.")] = USUAL_REVIEWER
+
 
 _LEVELS = ("TRACE", "DEBUG", "INFO", "SUCCESS", "WARNING", "ERROR", "CRITICAL")
 _TRAITS = {"verbosity": ("standard", "minimal"), "interrupt_tendency": ("waits", "interrupts")}

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tautau.cli import options as o
+from tautau.cli import flags as o
 from tautau.cli.printing import inert, show, show_json
 from tautau.errors import InputError
 
@@ -69,12 +69,12 @@ def _print(runs: list[Path], task: str, trial: int | None) -> None:
     from rich.console import Console
 
     from tautau.formats.reading import open_run
-    from tautau.viewer.terminal import chosen, conversation
+    from tautau.viewer.terminal import conversation, first_of
 
     if len(runs) != 1:
         raise InputError("--show prints a conversation of one run. Name that run.")
     with open_run(runs[0]) as store:
-        Console().print(*conversation(store, chosen(store, task, trial), inert), sep="\n")
+        Console().print(*conversation(store, first_of(store, task, trial), inert), sep="\n")
 
 
 def leaderboard(

@@ -1,13 +1,12 @@
 """The flags of a voice run, which `run` and `score` share, and its figures in print."""
 
-import inspect
-from collections.abc import Callable, Iterator
-from typing import Annotated, Any, TypeVar
+from collections.abc import Iterator
+from typing import Annotated, Any
 
-from tautau.cli.options import flag, from_flags
+from tautau.cli.flags import Flags, among, flag, spelt
+from tautau.cli.settings import from_flags
 from tautau.errors import InputError
 
-Command = TypeVar("Command", bound=Callable[..., None])
 _ABSENT = {
     "livekit": "Its cascade is of paid services. --audio-native-provider cascade is a local one.",
     "nova": "Choose openai, xai, gemini or cascade.",
@@ -18,31 +17,6 @@ _CASCADES = {
     "default": {},
     "openai-thinking": {"agent_llm": "gpt-5.2", "agent_llm_args": '{"reasoning_effort": "high"}'},
 }
-_FLAGS: dict[str, tuple[type, str]] = {
-    "audio_native": (bool, "Hold the conversations as full-duplex telephone calls."),
-    "audio_native_provider": (str, "openai, xai, gemini, or cascade for any text agent."),
-    "audio_native_model": (str, "The provider's model."),
-    "cascaded_config": (str, 'JSON, such as {"recogniser": "whisper-small"}.'),
-    "reasoning_effort": (str, "minimal, low, medium, high or xhigh."),
-    "xml_prompt": (bool, "Put the provider's prompt in XML tags."),
-    "stall_seconds": (float, "How long a provider may owe a sign of life. Default: 30."),
-    "speech_complexity": (str, "regular, control, or control_ with audio, accents, behavior."),
-    "snr": (float, "Decibels of speech over the background. Default: the preset's."),
-    "user_voice": (str, "local or elevenlabs."),
-    "pcm_sample_rate": (int, "The rate at which noise is mixed in. Default: 16000."),
-    "telephony_rate": (int, "The line's rate. Default: 8000."),
-    "audio_debug": (bool, "Keep each side's track, and labels for an audio editor."),
-    "audio_taps": (bool, "Keep the customer's sound at each stage of the line."),
-    "tick_duration": (float, "Seconds. Default: 0.2."),
-    "max_steps_seconds": (float, "The longest call. Default: 1200."),
-    "wait_to_respond_other": (float, "The agent's silence before the customer speaks: 1."),
-    "wait_to_respond_self": (float, "The customer's own silence before speaking again: 5."),
-    "yield_when_interrupted": (float, "Overlap before the customer gives way: 1."),
-    "yield_when_interrupting": (float, "The same, if the customer began it: 5."),
-    "interruption_check_interval": (float, "How often the customer may break in: 2."),
-    "integration_duration": (float, "The longest pause within one turn: 0.5."),
-    "silence_annotation_threshold": (float, "The silence that the customer is told of: 4."),
-}
 _LABELS = {
     "selectivity_backchannel": "backchannels",
     "selectivity_vocal_tic": "tics",
@@ -50,26 +24,83 @@ _LABELS = {
 }
 
 
-def with_voice_flags(command: Command) -> Command:
-    """Typer passes them in the command's `**voice`."""
-    signature = inspect.signature(command)
-    parameters = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
-    for name, (kind, text) in _FLAGS.items():
-        spelt = _spelt(name) + "/--no-xml-prompt" * (name == "xml_prompt")
-        hint: Any = Annotated[kind | None, flag("Voice", text, spelt)]
-        only = inspect.Parameter.KEYWORD_ONLY
-        parameters.append(inspect.Parameter(name, only, default=None, annotation=hint))
-        command.__annotations__[name] = hint
-    vars(command)["__signature__"] = signature.replace(parameters=parameters)
-    return command
+class Voice:
+    """With no default here, so that one given without --audio-native can be told."""
+
+    audio_native: Annotated[
+        bool | None,
+        flag("Voice", "Hold the conversations as full-duplex telephone calls.", "--audio-native"),
+    ] = None
+    audio_native_provider: Annotated[
+        str | None, flag("Voice", "openai, xai, gemini, or cascade for any text agent.")
+    ] = None
+    audio_native_model: Annotated[str | None, flag("Voice", "The provider's model.")] = None
+    cascaded_config: Annotated[
+        str | None, flag("Voice", 'JSON, such as {"recogniser": "whisper-small"}.')
+    ] = None
+    reasoning_effort: Annotated[
+        str | None, flag("Voice", "minimal, low, medium, high or xhigh.")
+    ] = None
+    xml_prompt: Annotated[
+        bool | None,
+        flag("Voice", "Put the provider's prompt in XML tags.", "--xml-prompt/--no-xml-prompt"),
+    ] = None
+    stall_seconds: Annotated[
+        float | None, flag("Voice", "How long a provider may owe a sign of life. Default: 30.")
+    ] = None
+    speech_complexity: Annotated[
+        str | None, flag("Voice", "regular, control, or control_ with audio, accents, behavior.")
+    ] = None
+    snr: Annotated[
+        float | None,
+        flag("Voice", "Decibels of speech over the background. Default: the preset's."),
+    ] = None
+    user_voice: Annotated[str | None, flag("Voice", "local or elevenlabs.")] = None
+    pcm_sample_rate: Annotated[
+        int | None, flag("Voice", "The rate at which noise is mixed in. Default: 16000.")
+    ] = None
+    telephony_rate: Annotated[int | None, flag("Voice", "The line's rate. Default: 8000.")] = None
+    audio_debug: Annotated[
+        bool | None,
+        flag("Voice", "Keep each side's track, and labels for an audio editor.", "--audio-debug"),
+    ] = None
+    audio_taps: Annotated[
+        bool | None,
+        flag("Voice", "Keep the customer's sound at each stage of the line.", "--audio-taps"),
+    ] = None
+    tick_duration: Annotated[float | None, flag("Voice", "Seconds. Default: 0.2.")] = None
+    max_steps_seconds: Annotated[
+        float | None, flag("Voice", "The longest call. Default: 1200.")
+    ] = None
+    wait_to_respond_other: Annotated[
+        float | None, flag("Voice", "The agent's silence before the customer speaks: 1.")
+    ] = None
+    wait_to_respond_self: Annotated[
+        float | None, flag("Voice", "The customer's own silence before speaking again: 5.")
+    ] = None
+    yield_when_interrupted: Annotated[
+        float | None, flag("Voice", "Overlap before the customer gives way: 1.")
+    ] = None
+    yield_when_interrupting: Annotated[
+        float | None, flag("Voice", "The same, if the customer began it: 5.")
+    ] = None
+    interruption_check_interval: Annotated[
+        float | None, flag("Voice", "How often the customer may break in: 2.")
+    ] = None
+    integration_duration: Annotated[
+        float | None, flag("Voice", "The longest pause within one turn: 0.5.")
+    ] = None
+    silence_annotation_threshold: Annotated[
+        float | None, flag("Voice", "The silence that the customer is told of: 4.")
+    ] = None
 
 
-def with_voice(flags: dict[str, Any], tendency: str | None = None) -> dict[str, Any]:
+def with_voice(flags: Flags, tendency: str | None = None) -> Flags:
     """The flags, with `voice` as a run stores it. Without `agent` they are a submission's."""
-    given = {name: value for name, value in flags["voice"].items() if value is not None}
+    given = among(Voice, flags)
     if not given.pop("audio_native", None):
         if given:
-            raise InputError(f"{_spelt(next(iter(given)))} is for voice. Add --audio-native.")
+            raise InputError(f"{spelt(next(iter(given)))} is for voice. Add --audio-native.")
         return flags | {"voice": None}
     from tautau.evaluation.settings import LIVE
     from tautau.files import parse_json, validate
@@ -96,13 +127,9 @@ def with_voice(flags: dict[str, Any], tendency: str | None = None) -> dict[str, 
         flags["agent_llm"] = f"{provider}/{voice.audio_native_model}"
     elif odd := given.keys() & {"audio_native_model", "reasoning_effort"}:
         raise InputError(
-            f"{_spelt(min(odd))} is for a provider. A cascade has a text agent's flags."
+            f"{spelt(min(odd))} is for a provider. A cascade has a text agent's flags."
         )
     return flags | {"voice": voice.model_dump(mode="json")}
-
-
-def _spelt(name: str) -> str:
-    return f"--{name.replace('_', '-')}"
 
 
 def voice_rows(voice: dict[str, Any] | None) -> Iterator[tuple[str, str]]:

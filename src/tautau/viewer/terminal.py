@@ -10,8 +10,10 @@ from rich.text import Text
 
 from tautau.engagement.findings.causes import CAUSES
 from tautau.engagement.findings.diagnosis import diagnosis
-from tautau.errors import InputError, unknown
+from tautau.errors import InputError
+from tautau.evaluation.report import result_of
 from tautau.runs.store import Attempt, Store
+from tautau.viewer.choosing import chosen
 from tautau.viewer.html import cut, dollars
 from tautau.viewer.pages.conversations import state_of, talk
 
@@ -19,21 +21,11 @@ RESULT_WIDTH = 240
 Inert = Callable[[str], str]
 
 
-def chosen(store: Store, task: str, trial: int | None) -> Attempt:
-    """`task` may be `failed`. Without a trial, it is the first that did not pass, if any."""
-    order = {name: place for place, name in enumerate(store.task_ids())}
-    if task not in order and task != "failed":
-        raise unknown("task", task, ["failed", *order])
-    found = [
-        result
-        for result in store.results()
-        if (result.task_id == task if task in order else state_of(result) != "passed")
-        if trial in (None, result.trial)
-    ]
-    if not found:
+def first_of(store: Store, which: str, trial: int | None) -> Attempt:
+    """Of a task's trials, the first that did not pass, if any."""
+    if not (found := chosen(store, which, trial)):
         raise InputError(f"{store.folder} has no such conversation.")
-    first = min(found, key=lambda r: (state_of(r) == "passed", order[r.task_id], r.trial))
-    return store.tries(first.task_id, first.trial)[-1]
+    return min(found, key=lambda attempt: state_of(result_of(attempt)) == "passed")
 
 
 def conversation(store: Store, attempt: Attempt, inert: Inert) -> Iterator[RenderableType]:

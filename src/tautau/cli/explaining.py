@@ -1,23 +1,27 @@
-"""Commands that say why and which: why, compare, analyze, and studies of several builds."""
+"""Commands that say why and which: why, compare and analyze."""
 
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any
 
-import typer
 from typer import Argument, Option
 
-from tautau.cli import options as o
-from tautau.cli.extending import Command
-from tautau.cli.looking import RunOrFile, figures_of
-from tautau.cli.printing import figure, interval, show, show_json, table, why_lines
-from tautau.errors import InputError
+from tautau.cli import flags as o
+from tautau.cli.flags import RunOrFile
+from tautau.cli.looking import figures_of
+from tautau.cli.printing import (
+    builder_of,
+    figure,
+    interval,
+    show,
+    show_json,
+    signed,
+    table,
+    why_lines,
+)
+from tautau.cli.settings import json_object
 
 Json = dict[str, Any]
-Builds = Annotated[
-    int, o.flag("Builder", "Build so many times, and split the variance.", min=1, max=1000)
-]
 FLIPS_SHOWN = 20
 
 
@@ -62,7 +66,7 @@ def _comparison_lines(found: Json) -> Iterator[str]:
     without = "".join(f"; {count} {why} left out" for why, count in left.items() if count)
     rows.append(("Paired", f"{found['paired']} tasks{without}"))
     rows += [("Unlike", found["unlike"])] * bool(found["unlike"])
-    rows.append(("Difference", _signed(found["difference"], found["interval"])))
+    rows.append(("Difference", signed(found["difference"], found["interval"])))
     if drop := found["voice_drop"]:
         kept = "" if drop["retained"] is None else f"; voice keeps {drop['retained']:.0%} of it"
         lost = f"{figure(drop['drop'])} {interval(drop['interval'])}"
@@ -90,10 +94,6 @@ def _comparison_lines(found: Json) -> Iterator[str]:
         yield f"\n{len(unsteady)} tasks are unsteady: their trials disagree within one run"
 
 
-def _signed(change: float, ends: list[float]) -> str:
-    return f"{change:+.3f} (95%: {ends[0]:+.3f} to {ends[1]:+.3f})"
-
-
 def analyze(
     runs: Annotated[list[Path], Argument(metavar="RUN...", help="Runs of `tautau build`.")],
     label_llm: Annotated[str | None, Option(help="Have this model flag the steps too.")] = None,
@@ -103,12 +103,10 @@ def analyze(
     """Say how each builder worked: its tool calls, questions, models, design and shortcuts."""
     from tautau.cli.progress import watch
     from tautau.engagement.findings.analysis import analysis, label
-    from tautau.files import parse_json, validate
     from tautau.models.model import Model
     from tautau.runs.store import Store
 
-    flag, found = "--label-llm-args", []
-    settings = validate(dict[str, Any], parse_json(label_llm_args or "{}", flag), flag)
+    settings, found = json_object(label_llm_args, "--label-llm-args"), []
     for run in runs:
         with Store.open(run, write=bool(label_llm)) as store:
             if label_llm and store.about("build"):
@@ -126,7 +124,7 @@ def _analysis_lines(found: Json) -> Iterator[str]:
 
     build, asked, spend = found["build"], found["questions"], found["spend"]
     cost = "" if not build.get("cost") else f", ${build['cost']:.2f}"
-    rows = [("Builder", " with ".join(filter(None, (build["builder"], build["builder_llm"]))))]
+    rows = [("Builder", builder_of(build))]
     rows.append(("Build", f"{found['steps']} steps in {build.get('seconds', 0):,.0f} s{cost}"))
     if found["score"] is not None:
         rows.append(("Score", f"{figure(found['score'])} {interval(found['interval'])}"))
@@ -166,7 +164,7 @@ def _builds_lines(builds: list[Json]) -> Iterator[str]:
         rows.append(
             (
                 found["run"],
-                "none" if found["score"] is None else figure(found["score"]),
+                figure(found["score"]),
                 str(sum(found["calls"].values())),
                 str(found["questions"]["asked"]),
                 "" if share is None else f"{share:.2f}",
@@ -175,98 +173,3 @@ def _builds_lines(builds: list[Json]) -> Iterator[str]:
             )
         )
     yield from table(rows)
-
-
-def repeated(build: Command, flags: Json, builds: Builds = 1) -> None:
-    build(**flags) if builds == 1 else _study(flags, builds, None)
-
-
-def ablate(
-    build: Command,
-    flags: Json,
-    builds: Builds = 1,
-    lever: Annotated[
-        list[str] | None, o.flag("Levers", "Turn off only these.", metavar="NAME,...")
-    ] = None,
-) -> None:
-    """Build an engagement as it is, and again with each of its levers turned off in turn."""
-    _study(flags, builds, [name for given in lever or () for name in given.split(",")])
-
-
-def _study(flags: Json, builds: int, levers: list[str] | None) -> NoReturn:
-    from tautau.cli.building import engagement_from
-    from tautau.cli.progress import watch
-    from tautau.cli.suites import sparing
-    from tautau.engagement.building.order import Order
-    from tautau.engagement.scoring.score import Seal
-    from tautau.engagement.suites.study import FULL, Study, ablated
-    from tautau.evaluation.run import new_folder
-
-    if flags["builder"] == "external":
-        raise InputError("A study needs a builder that tautau can start, and not `external`.")
-    engagement, settings, _ = engagement_from(flags)
-    study = Study(
-        arms={FULL: engagement} if levers is None else ablated(engagement, levers),
-        builds=builds,
-        order=o.from_flags(Order, sparing(flags)),
-        settings=settings,
-        seal=o.from_flags(Seal, flags),
-    )
-    folder = new_folder(flags["out"], "builds" if levers is None else "ablation")
-    study.begin(folder)
-    watch(partial(study.conduct, folder))
-    _conclude(folder, flags["as_json"])
-
-
-def or_study(command: Command, flags: Json) -> None:
-    """`report` and `resume` take a study's folder too."""
-    if not (flags["run"] / "study.json").is_file():
-        command(**flags)
-        return
-    from tautau.cli.progress import watch
-    from tautau.engagement.suites.study import read_study
-
-    if given := [k for k, v in flags.items() if v and k not in ("run", "as_json")]:
-        flag = "show" if given[0] == "shown" else given[0].replace("_", "-")
-        raise InputError(f"{flags['run']} is a study. --{flag} is for one of the runs in it.")
-    if command.__name__ == "resume":
-        watch(partial(read_study(flags["run"]).conduct, flags["run"]))
-    _conclude(flags["run"], flags["as_json"])
-
-
-def _conclude(folder: Path, as_json: bool) -> NoReturn:
-    from tautau.engagement.suites.study import study_report
-
-    found = study_report(folder)
-    show_json(found) if as_json else show(_study_lines(found))
-    raise typer.Exit(found["builds"]["whole"] < found["builds"]["planned"])
-
-
-def _study_lines(found: Json) -> Iterator[str]:
-    builder = " with ".join(filter(None, (found["builder"], found["builder_llm"])))
-    label = "Policy recovery" if found["customers"] == "scripted" else "Score"
-    done = "{whole} of {planned} whole".format(**found["builds"])
-    yield from table([("Domain", found["domain"] or ""), ("Builder", builder), ("Builds", done)])
-    rows, first = [("", label, "Each build", "Change")], found["arms"][0]
-    for arm in found["arms"]:
-        score = "none" if arm["score"] is None else figure(arm["score"])
-        score += f" {interval(arm['interval'])}" if arm["interval"] else ""
-        ends, change = arm.get("difference_interval"), ""
-        if ends:
-            change = _signed(arm["difference"], ends) + ", within the noise" * (
-                ends[0] <= 0 <= ends[1]
-            )
-        rows.append((arm["name"], score, " ".join(figure(r["score"]) for r in arm["runs"]), change))
-    yield ""
-    yield from table([row[1:3] for row in rows] if found["kind"] == "builds" else rows)
-    if variance := first["variance"]:
-        builds, noise = (variance[part] ** 0.5 for part in ("builds", "conversations"))
-        least, most = ("", "") if variance["exact"] else ("at least ", "at most ")
-        yield "\nStandard deviation of one build's score"
-        yield f"  between builds         {least}{builds:.3f}"
-        yield f"  between conversations  {most}{noise:.3f}"
-        yield from ["  With --num-trials 2 or more the split is exact."] * (not variance["exact"])
-    elif found["kind"] == "ablation":
-        yield "\nEach arm is one build, so how much builds vary is unknown: see --builds."
-    if found["builds"]["whole"] < found["builds"]["planned"]:
-        yield f"\nTo finish it: tautau resume {found['run']}"

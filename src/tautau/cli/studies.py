@@ -27,6 +27,7 @@ def conduct(flags: Flags, levers: list[str] | None) -> NoReturn:
     """With `levers` it is an ablation: of those, or if none is named of all."""
     from tautau.cli.progress import watch
     from tautau.engagement.scoring.score import Seal
+    from tautau.engagement.suites.running import run
     from tautau.engagement.suites.study import FULL, Study, ablated
     from tautau.evaluation.run import new_folder
 
@@ -43,8 +44,8 @@ def conduct(flags: Flags, levers: list[str] | None) -> NoReturn:
         seal=from_flags(Seal, flags),
     )
     folder = new_folder(flags["out"], "builds" if levers is None else "ablation")
-    study.begin(folder)
-    watch(partial(study.conduct, folder))
+    study.vet(folder)
+    watch(partial(run, folder, study))
     _conclude(folder, flags["as_json"])
 
 
@@ -61,10 +62,11 @@ def report(folder: Path, flags: Flags) -> NoReturn:
 
 def resume(folder: Path, flags: Flags) -> NoReturn:
     from tautau.cli.progress import watch
+    from tautau.engagement.suites.running import run
     from tautau.engagement.suites.study import read_study
 
     _refuse(folder, flags)
-    watch(partial(read_study(folder).conduct, folder))
+    watch(partial(run, folder, read_study(folder)))
     _conclude(folder, flags["as_json"])
 
 

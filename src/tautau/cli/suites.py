@@ -82,7 +82,7 @@ def resume(folder: Path, flags: Flags, changes: dict[str, Any]) -> NoReturn:
 
     _refuse(folder, flags)
     manifest = kept.read(folder)
-    require_unchanged(unfinished(folder, manifest))
+    require_unchanged(unfinished(folder, manifest.jobs))
     manifest = replace(manifest, jobs=[job.changed(**changes) for job in manifest.jobs])
     _run(folder, manifest, flags["as_json"], flags["as_is"])
 
@@ -97,7 +97,7 @@ def _run(folder: Path, manifest: "Manifest", as_json: bool, as_is: bool | None =
     from tautau.engagement.suites.estimate import estimate
     from tautau.engagement.suites.running import run, unfinished
 
-    if (expected := estimate(unfinished(folder, manifest)))["parts"]:
+    if (expected := estimate(unfinished(folder, manifest.jobs)))["parts"]:
         say("\n".join([*_estimate_lines(expected), ""]))
     watch(partial(run, folder, manifest, as_is=as_is))
     conclude(folder, as_json)

@@ -173,7 +173,7 @@ class Library:
 
 def _is_one(path: Path) -> bool:
     return path.is_file() or any(
-        _is_plain(path / name) for name in (FILE, RESULTS, study.FILE, SUITE_FILE)
+        _is_plain(path / name) for name in (FILE, RESULTS, study.Study.FILE, SUITE_FILE)
     )
 
 

@@ -35,7 +35,21 @@ def test_a_study_that_cannot_start_says_why_and_leaves_its_folder_free(cli):
         *ablate, "idle", "--phrasing", "--lever", "phrase"
     )
     assert "Unknown builder" in cli.error(*ablate, "idel", "--phrasing")
+    assert "no-inherit: There is no code" in cli.error(*ablate, "inherited", "--inherit", "router")
+    assert "OPENAI_API_KEY" in cli.error(*ablate, "idle", "--phrasing", "--user-llm", "openai/m")
     assert not any((cli.folder / "study").iterdir())
+
+
+def test_a_study_keeps_its_brief_and_is_whole_only_with_every_round(cli, sandbox):
+    brief = cli.write("brief.md", "Be brief.")
+    words = "--builder", "idle", "--num-tasks", 1, "--rounds", 2, "--brief", brief
+    cli("build", "bank.card-servicing@7", *words, "--builds", 2, "--out", "study")
+    brief.unlink()
+    shutil.rmtree(cli.folder / "study/build-1/round-2")
+    shutil.rmtree(cli.folder / "study/build-2")
+    assert cli.json("report", "study", status=1)["builds"] == {"planned": 2, "whole": 0}
+    assert cli.json("resume", "study")["builds"]["whole"] == 2
+    assert "Be brief." in (cli.folder / "study/build-2/kit/README.md").read_text()
 
 
 def build(passes, penalty=0.0):

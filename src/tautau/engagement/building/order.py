@@ -89,7 +89,7 @@ def vet(
     """Raises what would stop this build, and can be found without a sandbox or a model."""
     levers = Levers(engagement, domain)
     admit(order, levers, settings, folder)
-    _ = levers.course, levers.documents
+    _ = levers.described(), levers.documents
     if levers.evidence:
         require(levers.evidence, reading=False)
     order.read_brief()

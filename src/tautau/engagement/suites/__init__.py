@@ -1,1 +1,4 @@
-"""Named sets of engagements. Each TOML file here is one."""
+"""Many builds in one folder: a suite of engagements, or a study of one.
+
+Each TOML file here is a suite.
+"""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tautau.engagement.builders.registry import builder_named
-from tautau.engagement.suites.jobs import Job
+from tautau.engagement.suites.jobs import SuiteJob
 from tautau.evaluation.tally import total
 from tautau.models.cost import price
 from tautau.models.model import Model
@@ -23,7 +23,7 @@ class Part(NamedTuple):
     basis: str
 
 
-def estimate(jobs: Sequence[Job]) -> Json:
+def estimate(jobs: Sequence[SuiteJob]) -> Json:
     """`parts` is empty if the run is free."""
     parts = list(_parts(jobs)) if jobs else []
     return {
@@ -35,7 +35,7 @@ def estimate(jobs: Sequence[Job]) -> Json:
     }
 
 
-def _parts(jobs: Sequence[Job]) -> Iterator[Part]:
+def _parts(jobs: Sequence[SuiteJob]) -> Iterator[Part]:
     order, settings = jobs[0].order, jobs[0].settings
     if order.model:
         builds = sum(job.engagement.rounds for job in jobs)
@@ -61,7 +61,7 @@ def _parts(jobs: Sequence[Job]) -> Iterator[Part]:
             yield Part(name, 0.0, 0.0, f"{model} is not counted")
 
 
-def _held(jobs: Iterable[Job]) -> int:
+def _held(jobs: Iterable[SuiteJob]) -> int:
     return sum((job.conversations + job.engagement.live) * job.engagement.rounds for job in jobs)
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from tautau.engagement.suites import folder as kept
-from tautau.engagement.suites.folder import Manifest
+from tautau.engagement.suites.batch import keep
+from tautau.engagement.suites.folder import Manifest, read
 from tautau.errors import InputError
 from tautau.evaluation.run import changed_flags
 from tautau.runs.parcel import appearing
@@ -32,11 +32,11 @@ def merge(shards: Sequence[Path], out: Path) -> None:
             for name in (job.name for job in part.jobs if (path / job.name / FILE).exists()):
                 with Store.open(path / name, write=True):  # so that no process is adding to it
                     shutil.copytree(path / name, partial / name, symlinks=True, ignore=_special)
-        kept.create(partial, replace(parts[0][1], jobs=jobs, shard=None))
+        keep(partial, replace(parts[0][1], jobs=jobs, shard=None))
 
 
 def _shard(path: Path) -> Manifest:
-    if not holds_suite(path) or not (manifest := kept.read(path)).shard:
+    if not holds_suite(path) or not (manifest := read(path)).shard:
         raise InputError(f"{path} is not a shard of a suite.")
     return manifest
 
@@ -48,6 +48,8 @@ def _difference(one: Manifest, other: Manifest) -> str:
         "their seed": (a.engagement.domain.split("@")[1], b.engagement.domain.split("@")[1]),
         "their levers": (one.overrides, other.overrides),
         "their builder": (a.order.stored(), b.order.stored()),
+        "--brief": (a.order.read_brief(), b.order.read_brief()),
+        "--turn-seconds": (a.seal.turn_seconds, b.seal.turn_seconds),
     }
     flags = [flag for flag in changed_flags(a.settings, b.settings) if flag != "--domain"]
     return ", ".join([*(name for name, (x, y) in pairs.items() if x != y), *flags])

@@ -11,7 +11,7 @@ from tautau.engagement.engagement import resolve
 from tautau.engagement.scoring.score import Seal
 from tautau.engagement.suites.definition import split, suites
 from tautau.engagement.suites.folder import Manifest
-from tautau.engagement.suites.jobs import Job
+from tautau.engagement.suites.jobs import SuiteJob
 from tautau.errors import InputError
 from tautau.evaluation.settings import Settings
 from tautau.runs.shards import Shard
@@ -42,18 +42,18 @@ def plan(
         domain = _domain(engagement.domain, loaded)
         try:
             settings = without_traffic(settings, engagement.live)
-            vet(engagement, order, settings, domain, folder / each).described()
-            count = len(settings.select(domain)) * settings.num_trials
+            vetted = vet(engagement, order, settings, domain, folder / each)
+            count = len(settings.select(vetted.scored)) * settings.num_trials
         except InputError as error:
             raise InputError(f"{each}: {error}") from None
         tier = suite.engagements[each].tier
-        jobs.append(Job(each, tier, engagement, order, settings, seal, domain.digest, count))
+        jobs.append(SuiteJob(each, engagement, order, settings, seal, tier, domain.digest, count))
     given = {**levers, "num_tasks": jobs[0].settings.num_tasks}
     overrides = [_flag(key, value) for key, value in given.items() if value is not None]
     return Manifest(bare, len(suite.engagements), jobs, overrides, str(share) if share else None)
 
 
-def require_unchanged(jobs: Iterable[Job]) -> None:
+def require_unchanged(jobs: Iterable[SuiteJob]) -> None:
     loaded: dict[str, Domain] = {}
     for job in jobs:
         if (domain := _domain(job.engagement.domain, loaded)).digest != job.digest:

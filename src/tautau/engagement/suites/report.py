@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import fmean
 
 from tautau.engagement.suites.folder import read
-from tautau.engagement.suites.jobs import Job
+from tautau.engagement.suites.jobs import SuiteJob
 from tautau.engagement.upkeep.figures import by_round
 from tautau.evaluation import report as evaluation
 from tautau.evaluation.tally import total
@@ -48,7 +48,7 @@ def report(folder: Path) -> Json:
     }
 
 
-def figures(folder: Path, job: Job) -> Json:
+def figures(folder: Path, job: SuiteJob) -> Json:
     counts = {"planned": job.conversations, "graded": 0, "passed": 0}
     own: Json = {"conversations": counts | {"failures": dict.fromkeys(OWNERS, 0)}}
     cost: float | None = 0.0

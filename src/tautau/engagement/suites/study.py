@@ -1,42 +1,39 @@
-"""A study: one engagement built several times, or with each of its levers turned off in turn.
+"""A study: one engagement built several times, or with each of its levers turned off in turn."""
 
-Its folder holds a run for each build, and the plan, so that it can be resumed.
-"""
-
-import json
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import BaseModel
 
-from tautau.engagement.building import build as building
-from tautau.engagement.building.order import Order
+from tautau.engagement.building.order import Order, vet
 from tautau.engagement.engagement import EVIDENCE_LEVERS, Engagement
 from tautau.engagement.places import STUDY_FILE
 from tautau.engagement.scoring.score import Seal
-from tautau.engagement.upkeep.figures import is_finished, why_stopped
+from tautau.engagement.suites.jobs import Job
+from tautau.engagement.upkeep.figures import is_finished
 from tautau.errors import InputError, unknown
-from tautau.evaluation.evaluate import Progress
 from tautau.evaluation.report import headline, rewards_by_task
-from tautau.evaluation.run import stored_settings
 from tautau.evaluation.settings import Settings
 from tautau.files import read_json, validate
-from tautau.models.keys import without_keys
-from tautau.runs import stats, store
+from tautau.runs import stats
 from tautau.runs.store import Store
 from tautau.world.data import Json
 
-FILE = STUDY_FILE
 FULL = "full"
 Build = tuple[Json, dict[str, list[float]]]
 """A run's figures, and its rewards by task."""
 
 
 class Study(BaseModel):
+    """A batch."""
+
+    TITLE: ClassVar[str] = "Study"
+    FILE: ClassVar[str] = STUDY_FILE
+    IS_POOLED: ClassVar[bool] = False
+
     version: Literal[1] = 1
     arms: dict[str, Engagement]  # the first is the one that the others are compared with
     builds: int
@@ -44,57 +41,38 @@ class Study(BaseModel):
     settings: Settings
     seal: Seal
 
-    def runs(self, folder: Path, arm: str) -> list[Path]:
-        within = folder / arm if len(self.arms) > 1 else folder
-        numbered = [within / f"build-{number + 1}" for number in range(self.builds)]
-        return numbered if self.builds > 1 else [within]
+    @property
+    def jobs(self) -> list[Job]:
+        """Each arm gets its first build before any gets a second."""
+        return [self.job(arm, number) for number in range(self.builds) for arm in self.arms]
 
-    def begin(self, folder: Path) -> None:
-        store.require_free(folder)
-        order = replace(
-            self.order,
-            builder_llm_args=without_keys(self.order.builder_llm_args),
-            brief=self.order.brief and self.order.brief.absolute(),
-        )
-        kept = self.model_copy(update={"order": order}).model_dump(mode="json")
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            (folder / FILE).touch(0o600)  # it may hold a private seed
-            (folder / FILE).write_text(json.dumps(kept | {"settings": self.settings.stored()}))
-        except OSError as error:
-            raise InputError(f"{folder}: cannot make a study there: {error.strerror}") from error
+    def job(self, arm: str, number: int) -> Job:
+        name = [arm] * (len(self.arms) > 1) + [f"build-{number + 1}"] * (self.builds > 1)
+        return Job("/".join(name), self.arms[arm], self.order, self.settings, self.seal)
 
-    async def conduct(self, folder: Path, progress: Progress) -> None:
-        """Do what the folder lacks. Each arm gets its first build before any gets a second."""
-        for number in range(self.builds):
-            for arm, engagement in self.arms.items():
-                run = self.runs(folder, arm)[number]
-                if not (run / store.FILE).exists():
-                    await self._build(folder, run, engagement, progress)
-                elif not _is_whole(run):
-                    with Store.open(run, write=True) as kept:
-                        await building.resume(kept, stored_settings(kept), progress)
-                with Store.open(run) as kept:
-                    if why_stopped(kept):  # the next build would be paid for, and stop too
-                        return
+    def stored(self) -> Json:
+        brief = self.order.brief and str(self.order.brief.absolute())
+        order, settings = self.order.stored() | {"brief": brief}, self.settings.stored()
+        return self.model_dump(mode="json") | {"order": order, "settings": settings}
 
-    async def _build(
-        self, folder: Path, run: Path, engagement: Engagement, progress: Progress
-    ) -> None:
-        try:
-            await building.build(engagement, self.order, self.settings, self.seal, run, progress)
-        except InputError:
-            if not any(folder.rglob(store.FILE)):  # the same command must work once it is mended
-                (folder / FILE).unlink()
-            raise
+    def vet(self, folder: Path) -> None:
+        """Raises what would stop any arm, before another is paid for."""
+        domain = self.settings.load_domain()
+        for arm, engagement in self.arms.items():
+            try:
+                self.settings.select(
+                    vet(engagement, self.order, self.settings, domain, folder).scored
+                )
+            except InputError as error:
+                raise (error if arm == FULL else InputError(f"{arm}: {error}")) from None
 
 
 def is_study(folder: Path) -> bool:
-    return (folder / FILE).is_file()
+    return (folder / STUDY_FILE).is_file()
 
 
 def read_study(folder: Path) -> Study:
-    return validate(Study, read_json(folder / FILE), folder / FILE)
+    return validate(Study, read_json(folder / STUDY_FILE), folder / STUDY_FILE)
 
 
 def ablated(engagement: Engagement, levers: Sequence[str] = ()) -> dict[str, Engagement]:
@@ -118,15 +96,10 @@ def ablated(engagement: Engagement, levers: Sequence[str] = ()) -> dict[str, Eng
     }
 
 
-def _is_whole(run: Path) -> bool:
-    with Store.open(run) as kept:
-        return is_finished(kept)
-
-
 def study_report(folder: Path) -> Json:
     """docs/diagnosis.md describes each field."""
     study = read_study(folder)
-    built = {arm: list(_built(study.runs(folder, arm))) for arm in study.arms}
+    built = {arm: list(_built(folder, study, arm)) for arm in study.arms}
     first, arms = next(iter(built.values())), []
     for name, builds in built.items():
         change = None if builds is first else pooled_change(first, builds)
@@ -140,7 +113,7 @@ def study_report(folder: Path) -> Json:
             }
         )
     runs = [run for builds in built.values() for run, _ in builds]
-    whole = [r for r in runs if r["conversations"]["graded"] == r["conversations"]["planned"]]
+    whole = sum(bool(job.ask(folder, is_finished)) for job in study.jobs)
     return {
         "version": study.version,
         "run": str(folder),
@@ -151,18 +124,18 @@ def study_report(folder: Path) -> Json:
         "builder_llm": study.order.builder_llm,
         "score": arms[0]["score"],
         "interval": arms[0]["interval"],
-        "builds": {"planned": study.builds * len(arms), "whole": len(whole)},
+        "builds": {"planned": study.builds * len(arms), "whole": whole},
         "arms": arms,
     }
 
 
-def _built(runs: Sequence[Path]) -> Iterator[Build]:
-    for run in (run for run in runs if (run / store.FILE).exists()):
-        with Store.open(run) as kept:
-            results = kept.results()
-            figures = headline(kept, results)
-        if figures["score"] is not None:
-            yield figures, rewards_by_task(results)
+def _built(folder: Path, study: Study, arm: str) -> Iterator[Build]:
+    def figures(store: Store) -> Build:
+        results = store.results()
+        return headline(store, results), rewards_by_task(results)
+
+    builds = (study.job(arm, number).ask(folder, figures) for number in range(study.builds))
+    return (build for build in builds if build and build[0]["score"] is not None)
 
 
 def pooled_score(builds: Sequence[Build]) -> Json:

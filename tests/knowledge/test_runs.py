@@ -1,7 +1,9 @@
 """Retrieval and the banking domain through the commands."""
 
 import json
+import shutil
 import socket
+from dataclasses import replace
 
 import pytest
 
@@ -102,6 +104,28 @@ def test_the_default_is_alltools_whose_embeddings_are_paid_for_once(run, sandbox
     assert report["usage"]["retrieval"]["cost"] > 0
     dense, shell = results([r for r in requests if r["model"] == "agent"][-1])
     assert (dense.count("\n   ID: "), shell) == (1, "699\n")
+
+
+def test_a_remote_retriever_is_replayed_offline_with_no_index_server_or_key(run, cli):
+    def models(request):
+        return embedding(request) if "input" in request else "7"
+
+    def replay(*more, status=0):
+        words = "run", "-d", BANKING, "--task-ids", "task_036", *flags, "--offline"
+        players = "--agent-llm", "openai/agent", "--user-llm", "openai/customer"
+        return cli.json(*words, *players, *more, status=status)
+
+    flags = "--retrieval-config", "openai_embeddings_reranker", "--reply-cache", "tapes"
+    first = run("task_036", [("KB_search", {"query": "fees"})], *flags, other=models)
+    del cli.env["OPENAI_BASE_URL"]
+    shutil.rmtree(cli.folder / "home/.cache/tautau/indexes")
+    assert replay("--out", "again")["score"] == first["score"]
+    [(paid, heard)], [(free, heard_again)] = cli.stored("r"), cli.stored("again")
+    assert heard_again.messages == heard.messages and "Score: 7.0000" in str(heard.messages)
+    assert free.usage == [replace(usage, replayed=True) for usage in paid.usage]
+    assert sum(usage.role == "retrieval" for usage in free.usage) == 1 + 10
+    other = replay("--retrieval-config-kwargs", '{"top_k": 2}', status=1)
+    assert "The reply cache lacks it" in other["failure_messages"][0]["message"]
 
 
 def test_an_embedding_server_that_fails_midway_is_not_the_agents_fault(run):

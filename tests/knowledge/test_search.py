@@ -117,6 +117,12 @@ def test_a_broken_embedding_server_is_the_providers_failure(start, serve, monkey
     assert "/embeddings gave" in result.text and "sk-secret" not in result.text
 
 
+def test_an_empty_account_dooms_the_run_at_once(start, serve):
+    server = serve(lambda request: Raw(429, {"error": {"code": "insufficient_quota"}}))
+    result = search(start("openai_embeddings", embedding_args={"api_base": server.url}), "wire")
+    assert (result.error.failure.outlook, len(server.requests)) == ("fatal", 1)
+
+
 def test_a_chat_model_reranks_and_drops_low_ratings(start, serve):
     def rating(request):
         prompt = request["messages"][0]["content"]

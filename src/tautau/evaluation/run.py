@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import asdict
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -94,7 +94,7 @@ async def _prepare_retrieval(domain: Domain, settings: Settings) -> list[Usage]:
     if domain.retrieval is None or settings.retrieval_config is None:
         return []
     with Worker() as worker:
-        return await worker.do(domain.retrieval.prepare)
+        return await worker.do(partial(domain.retrieval.prepare, settings.offline))
 
 
 async def run(

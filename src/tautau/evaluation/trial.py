@@ -41,7 +41,8 @@ class Trial:
 
     def __post_init__(self) -> None:
         # A search may call a model, and unlocking a tool shows its description.
-        self.conversation.env.records.aside |= {"usage": self.usage, "wording": self.wording}
+        aside = {"client": self.client, "usage": self.usage, "wording": self.wording}
+        self.conversation.env.records.aside |= aside
 
     def caller(self, model: Model, role: str) -> Caller:
         return Caller(self.client, model, role, self.usage, self.log)

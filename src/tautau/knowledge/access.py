@@ -14,11 +14,12 @@ from tautau.knowledge import policies
 from tautau.knowledge.configs import Config, Options, config_named
 from tautau.knowledge.grep import Grep
 from tautau.knowledge.ranking import Hit, Retriever
-from tautau.knowledge.retrievers import retriever
+from tautau.knowledge.replaying import replayed
+from tautau.knowledge.retrievers import retriever, served_models
 from tautau.knowledge.seen import Sightings
 from tautau.knowledge.spending import metered
-from tautau.models.model import ModelError
-from tautau.world.data import Json
+from tautau.models.model import Model, ModelError
+from tautau.world.data import Json, digest
 from tautau.world.domain import Domain
 from tautau.world.environment import SlowTool, Unavailable
 from tautau.world.library import Library
@@ -85,7 +86,7 @@ class Access:
         documents = policies.inlined(self._library.required(task))
         return self.policy.replace(policies.REQUIRED, documents)
 
-    def prepare(self) -> list[Usage]:
+    def prepare(self, offline: bool = False) -> list[Usage]:
         config, spent = self._config, list[Usage]()
         try:
             with metered(spent):
@@ -93,7 +94,8 @@ class Access:
                     self._shell()
                 for name in filter(None, (config.search, config.dense)):
                     # A search proves the models too, which a cached index would not.
-                    self._retriever(name).search(self._library.documents[0].title, 1)
+                    if not (offline and self._served(name)):
+                        self._retriever(name).search(self._library.documents[0].title, 1)
         except (InputError, ModelError) as error:
             remote = isinstance(error, ModelError) or "needs a key" in str(error)
             hint = " With no key or server, use hybrid, alltools-local or bm25." * remote
@@ -150,8 +152,27 @@ class Access:
         if query and query.strip():
             query = _short(query)
             with _outside(db):
-                hits = self._retriever(name).search(query, self._options.top_k)
+                hits = self._hits(db, name, query)
         return (self._listing(hits[:k]) or "No relevant documents found.") + _TIMING
+
+    def _hits(self, db: Records, name: str, query: str) -> list[Hit]:
+        def search() -> list[Hit]:
+            return self._retriever(name).search(query, self._options.top_k)
+
+        if not (models := self._served(name)):
+            return search()
+        # Addresses and keys are no part of it: they may differ when a run is replayed.
+        options = self._options.model_dump(exclude={"embedding_args", "reranker_args", "sandbox"})
+        called = [[model.name, model.wire_settings] for model in models]
+        key = digest([self.name, options, called, self._digest, query])
+        return replayed(db.aside.get("client"), key, search)
+
+    def _served(self, name: str) -> list[Model]:
+        return served_models(name, self._options, self._config.reranked)
+
+    @cached_property
+    def _digest(self) -> str:
+        return digest([[d.id, d.title, d.content] for d in self._library.documents])
 
     def _listing(self, hits: Sequence[Hit]) -> str:
         found = ((self._library.by_id[name], score) for name, score in hits)

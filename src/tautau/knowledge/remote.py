@@ -12,17 +12,17 @@ import numpy as np
 
 from tautau.errors import InputError
 from tautau.knowledge.cache import Vectors
-from tautau.knowledge.spending import charge
+from tautau.knowledge.spending import ROLE, charge
 from tautau.knowledge.waiting import wait
 from tautau.models import direct
 from tautau.models.client import Client, check_key
 from tautau.models.cost import usage_of
 from tautau.models.keys import redact, without_keys
 from tautau.models.model import Endpoint, Model, ModelError
+from tautau.models.trouble import failure, message_in
 from tautau.world.data import Json
 
 T = TypeVar("T")
-ROLE = "retrieval"
 BATCH = 32  # texts in a request, which is the most that some servers take
 LONGEST_TEXT = 20_000  # characters; OpenAI refuses an input of over 8,192 tokens
 SECONDS, TRIES, PAUSE, LONGEST_PAUSE = 60.0, 4, 0.25, 30.0
@@ -136,8 +136,9 @@ async def _post(
         try:
             return await _try(model, endpoint, path, body, read)
         except ModelError as error:
-            if (tried := tried + 1) == TRIES or error.trouble != "transient":
-                trouble = "fatal" if isinstance(error, direct.Unreachable) else error.trouble
+            trouble = "transient" if error.trouble == "throttled" else error.trouble
+            if (tried := tried + 1) == TRIES or trouble != "transient":
+                trouble = "fatal" if isinstance(error, direct.Unreachable) else trouble
                 message = redact(f"{model.name}: {error}", model.settings)
                 raise ModelError(trouble, message) from None
             await asyncio.sleep(min(LONGEST_PAUSE, error.retry_after or PAUSE * 2 ** (tried - 1)))
@@ -151,18 +152,15 @@ async def _try(
         aiohttp.ClientSession() as session,
         direct.send(session, model, endpoint, path, body, seconds) as reply,
     ):
-        status, text = reply.status, (await reply.read()).decode(errors="replace")
-    if status != 200:
-        problem = f"{endpoint.place}{path} gave HTTP {status}: {text[:300]}"
-        if status in (408, 429) or status >= 500:
-            pause = reply.headers.get("Retry-After", "")
-            raise ModelError("transient", problem, float(pause) if pause.isdecimal() else None)
-        raise ModelError("fatal" if 401 <= status <= 405 else "rejected", problem)
+        text = await direct.text_of(reply)
+    if reply.status != 200:
+        error = failure(reply.status, text, reply.headers)
+        raise ModelError(error.trouble, f"{endpoint.place}{path} gave {error}", error.retry_after)
     try:
         value = read(parsed := json.loads(text))
         used = {"completion_tokens": 0, **(parsed.get("usage") or {})}
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        problem = f"{endpoint.place}{path} gave a reply of the wrong form: {text[:300]}"
+        problem = f"{endpoint.place}{path} gave a reply of the wrong form: {message_in(text)}"
         raise ModelError("transient", problem) from None
     charge(usage_of(ROLE, model, used))
     return value

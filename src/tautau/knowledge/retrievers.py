@@ -30,6 +30,21 @@ def retriever(name: str, library: Library, options: Options, reranked: bool = Fa
     return (Hybrid if name == "hybrid" else Dense)(library.documents, embedder)
 
 
+def served_models(name: str, options: Options, reranked: bool) -> list[Model]:
+    """Those of a retriever's models that are called on a server."""
+    models = []
+    if name in EMBEDDERS:
+        models.append(Model(options.embedding_model or EMBEDDERS[name], options.embedding_args))
+    if reranked:
+        models.append(Model(_reranker(name, options), options.reranker_args))
+    return [model for model in models if not model.name.startswith(LOCAL)]
+
+
+def _reranker(name: str, options: Options) -> str:
+    is_keyless = EMBEDDERS.get(name, "").startswith(LOCAL)
+    return options.reranker_model or (LOCAL_RERANKER if is_keyless else OFFICIAL_RERANKER)
+
+
 def _embedder(model: str, options: Options) -> "Embedder":
     from tautau.knowledge.local import LocalEmbedder
     from tautau.knowledge.remote import RemoteEmbedder
@@ -44,8 +59,7 @@ def _reranked(name: str, library: Library, options: Options) -> Retriever:
     from tautau.knowledge.remote import ChatRater, RerankEndpoint
     from tautau.knowledge.rerank import Rater, Reranked
 
-    is_keyless = EMBEDDERS.get(name, "").startswith(LOCAL)
-    model = options.reranker_model or (LOCAL_RERANKER if is_keyless else OFFICIAL_RERANKER)
+    model = _reranker(name, options)
     candidates, minimum = options.candidates, options.reranker_min_score
     rater: Rater  # made first, so that a missing key is found before an index is paid for
     if is_small := model.startswith(LOCAL):

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 
 from tautau.world.transcript import Usage
 
+ROLE = "retrieval"
 _spent: ContextVar[list[Usage]] = ContextVar("spent")
 
 

@@ -61,7 +61,7 @@ class Client:
         self._seconds = min(REQUEST_SECONDS, seconds or REQUEST_SECONDS)
         self._lanes: dict[tuple[str | None, str | None], Lane] = {}
         self._dropped: dict[str, set[str]] = {}  # by model: settings that it has refused
-        self._tape: Tape | None = None
+        self.tape: Tape | None = None
         self.offline = offline
         self._is_a_trials = False
         self.held_up = 0.0  # seconds that a trial has lost to queues, failed tries and backoff
@@ -77,7 +77,7 @@ class Client:
     def for_trial(self, tape: Tape | None) -> Self:
         """The same connections and lanes, with one trial's cached replies and its own delays."""
         own = copy.copy(self)
-        own._tape, own._is_a_trials, own.held_up = tape, True, 0.0
+        own.tape, own._is_a_trials, own.held_up = tape, True, 0.0
         return own
 
     async def complete(self, model: Model, request: Json, role: str) -> Completion:
@@ -92,8 +92,8 @@ class Client:
             begun[:] = [True]  # and so it cannot be tried again
             exchange.on_event(event)
 
-        key = request_key(model, wire.name, request) if self._tape else ""
-        if self._tape and (kept := self._tape.take(key)) and wire.is_reply(kept[0]):
+        key = request_key(model, wire.name, request) if self.tape else ""
+        if self.tape and (kept := self.tape.take(key)) and wire.is_reply(kept[0]):
             body, usage = kept
         elif self.offline:
             raise ModelError("lasting", f"{model.name}: the reply cache lacks this request")
@@ -102,8 +102,8 @@ class Client:
             watched = replace(exchange, request=marked, on_event=on_event)
             body = await self._persist(model, watched, role, begun)
             usage = usage_of(role, model, wire.usage(body))
-            if self._tape:
-                self._tape.keep(key, body, usage)
+            if self.tape:
+                self.tape.keep(key, body, usage)
         if request.get("stream") and not begun:
             for event in wire.events(body):
                 exchange.on_event(event)

@@ -46,7 +46,7 @@ class Retrieval(Protocol):
 
     def policy_for(self, task: Task) -> str: ...
 
-    def prepare(self) -> list[Usage]:
+    def prepare(self, offline: bool = False) -> list[Usage]:
         """Build what the tools need, and say what that cost. Raises InputError."""
 
     def seen(self, task: Task, messages: Sequence[Message]) -> dict[str, bool]:

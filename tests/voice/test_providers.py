@@ -3,7 +3,9 @@ import asyncio
 import pytest
 
 from tautau.dialogue.model_players import functions
+from tautau.models.trouble import QUOTED
 from tautau.voice.providers import PROVIDERS
+from tautau.voice.services import refusal
 from tautau.voice.voices import ElevenLabs
 from tautau.world.messages import STOP
 from tautau.world.transcript import Failed
@@ -136,3 +138,10 @@ async def test_elevenlabs(monkeypatch):
             await ElevenLabs("v1", 5, usage).speak("Hi")
     body = {"text": words(3), "model_id": "eleven_v3", "seed": 5}
     assert server.spoken == [("v1", "pcm_16000", body)] and usage[0].cost is None
+
+
+def test_no_part_of_a_key_survives_the_cut_of_a_long_error(monkeypatch):
+    monkeypatch.setenv("ELEVENLABS_API_KEY", KEY)
+    for before in range(QUOTED):
+        message = refusal("ElevenLabs", 401, "." * before + KEY + "." * QUOTED).failure.message
+        assert len(message) == QUOTED and KEY[:4] not in message

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from tautau.errors import InputError
 from tautau.models.keys import redact
+from tautau.models.trouble import QUOTED
 from tautau.world.transcript import Failed, Failure
 
 
@@ -34,8 +35,13 @@ class Service:
         return key
 
 
+def quoted(problem: str) -> str:
+    """Cut only once keys are blotted out, since half of one would not be found."""
+    return redact(problem, {})[:QUOTED]
+
+
 def refusal(who: str, status: int, said: str) -> Failed:
     """A wrong key, model or voice dooms every call."""
-    message = redact(f"{who} answered {status}: {said}", {})
+    message = quoted(f"{who} answered {status}: {said}")
     is_fatal = status in (401, 402, 403, 404)
     return Failed(Failure("provider", message, outlook="fatal" if is_fatal else "retry"))

@@ -110,7 +110,7 @@ class ElevenLabs:
             cause = redact(str(error), {}) or "it did not answer in time"
             raise Failed(Failure("provider", f"ElevenLabs: {cause}")) from error
         if reply.status != 200:
-            raise refusal("ElevenLabs", reply.status, data[:300].decode(errors="replace"))
+            raise refusal("ElevenLabs", reply.status, data.decode(errors="replace"))
         if (
             not data
             or len(data) % 2

@@ -115,7 +115,7 @@ class Gemini(Live):
                 output_audio_tokens=_audio(usage.get("responseTokensDetails")),
             )
         if error := event.get("error"):
-            raise self._fault(f"reported an error: {at(error, 'message') or error!s:.300}")
+            raise self._fault(f"reported an error: {at(error, 'message') or error}")
 
     def _content(self, content: Json) -> None:
         turn = f"turn-{self._turn}"

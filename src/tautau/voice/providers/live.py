@@ -12,9 +12,8 @@ from typing import Any, ClassVar, Literal, Self
 
 import aiohttp
 
-from tautau.models.keys import redact
 from tautau.voice.line import Line
-from tautau.voice.services import Service, refusal
+from tautau.voice.services import Service, quoted, refusal
 from tautau.voice.settings import PACKET, VoiceSettings
 from tautau.world.data import Json
 from tautau.world.messages import Call, Message
@@ -132,7 +131,7 @@ class Live(Line):
         try:
             await self._handle(event)
         except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise self._fault(f"sent a bad frame ({error!r:.100}): {event!r:.200}") from error
+            raise self._fault(f"sent a bad frame ({error!r}): {event!r}") from error
         if self.playback.waiting > MOST_QUEUED * self.settings.telephony_rate:
             raise self._fault(f"sent over {MOST_QUEUED} s of speech at once")
 
@@ -179,7 +178,7 @@ class Live(Line):
         with contextlib.suppress(ValueError, RecursionError):
             if isinstance(event := json.loads(frame.data), dict):
                 return event
-        return self._fault(f"sent a bad frame, which is no JSON object: {frame.data!r:.200}")
+        return self._fault(f"sent a bad frame, which is no JSON object: {frame.data!r}")
 
     async def _until(self, is_wanted: Callable[[Json], bool]) -> None:
         while True:
@@ -234,12 +233,12 @@ class Live(Line):
         return float(listed.total_price)
 
     def _fault(self, problem: str, outlook: Literal["retry", "fatal"] = "retry") -> Failed:
-        return Failed(Failure("provider", redact(f"{self.NAME} {problem}", {}), outlook=outlook))
+        return Failed(Failure("provider", quoted(f"{self.NAME} {problem}"), outlook=outlook))
 
 
 def text(value: Any) -> str:
     if not isinstance(value, str):
-        raise TypeError(f"{value!r:.40} is not text")
+        raise TypeError(f"a {type(value).__name__} is not text")
     return value
 
 

@@ -108,7 +108,7 @@ class _Realtime(Live):
         if code in _RACES or str(error.get("event_id")).startswith(_TRUNCATION):
             return
         is_ours = not self._is_set_up and error.get("type") == "invalid_request_error"
-        problem = f"reported an error: {error.get('message') or code!s:.300}"
+        problem = f"reported an error: {error.get('message') or code}"
         raise self._fault(problem, "fatal" if is_ours or code in _HOPELESS else "retry")
 
 

@@ -111,9 +111,8 @@ def submit_referral(
     account_type: Annotated[str, about("The full name of the account that you recommend.")],
 ) -> str:
     """Refer someone to one of the bank's accounts."""
-    key = minted(
-        "", 16, ":".join(("referral", user_id, account_type))
-    )  # which refuses all but text
+    # Joined here, since the original refuses a part that is not text.
+    key = minted("", 16, ":".join(("referral", user_id, account_type)))
     _add_new(db, "referrals", key, _referral(key, user_id, account_type), "referral")
     said = {"Referral ID": key, "Referrer ID": user_id, "Account Type": account_type}
     return lines(

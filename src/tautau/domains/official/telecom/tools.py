@@ -255,9 +255,7 @@ def _open_bill(db: Records, customer_id: str, bill_id: str, month: str, status: 
     dates = {name: f"{month}-{day:02}" for name, day in days.items()}
     given = {"bill_id": bill_id, "customer_id": customer_id, "total_due": 0, "status": status}
     bill, key = formed(Bill, given | dates), bill_id
-    while db.get(
-        "bills", key
-    ):  # the original keeps a list, where a second of one id is never found
+    while db.get("bills", key):  # in the original's list, a second of one id is never found
         key += "'"
     db.edit("customers", customer_id)["bill_ids"].append(bill_id)
     return db.put("bills", key, bill)

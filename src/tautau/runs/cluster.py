@@ -77,7 +77,7 @@ def _connected(address: str | None, count: int) -> Iterator[Any]:
         stack.enter_context(contextlib.redirect_stdout(sys.stderr))  # Ray prints its news there
         if address is None:
             folder = stack.enter_context(scratch("/tmp"))  # its sockets lie deep
-            stack.enter_context(_variables(_PRIVATE | {"RAY_AUTH_TOKEN": secrets.token_hex(32)}))
+            stack.enter_context(_variables(_PRIVATE | {"RAY_AUTH_TOKEN": _token()}))
             options |= {"num_cpus": count, "num_gpus": 0, "include_dashboard": False}
             options |= {"object_store_memory": 2**29, "_temp_dir": str(folder)}
             # Unless its home has this file, Ray asks three clouds' metadata servers where it is.
@@ -96,6 +96,12 @@ def _connected(address: str | None, count: int) -> Iterator[Any]:
             with contextlib.suppress(ValueError):  # only the main thread has handlers
                 signal.signal(signal.SIGTERM, on_term)
         yield ray
+
+
+@cache
+def _token() -> str:
+    """Ray reads it once in a process, so each later private cluster must have the same."""
+    return secrets.token_hex(32)
 
 
 @contextlib.contextmanager

@@ -198,3 +198,10 @@ def test_a_kill_while_a_later_round_or_its_control_is_scored_loses_nothing(cli, 
         assert (cli.folder / run / "submission/log").read_text() == "built\n" * builds
         with Store.open(cli.folder / run) as store:
             assert [attempt.verdict.reward for attempt in store.attempts()] == [0, 0]
+
+
+@pytest.mark.long
+def test_workers_score_every_round(cli, sandbox):
+    pytest.importorskip("ray")
+    flags = "--rounds 2 --drift 1 --gaps 1 --num-tasks 2 --workers 1".split()
+    assert cli.json("build", SMALL, "--builder", "reference", *flags)["rounds"] == [1, 1]

@@ -15,7 +15,7 @@ from tautau.cli.settings import from_flags, order_from, refuse_private_shard, se
 from tautau.errors import InputError
 
 if TYPE_CHECKING:
-    from tautau.engagement.suites.folder import Manifest
+    from tautau.engagement.suites.manifest import Manifest
 
 
 class Suite:
@@ -76,12 +76,12 @@ def build(flags: Flags) -> NoReturn:
 
 
 def resume(folder: Path, flags: Flags, changes: dict[str, Any]) -> NoReturn:
-    from tautau.engagement.suites import folder as kept
+    from tautau.engagement.suites.manifest import read
     from tautau.engagement.suites.planning import require_unchanged
     from tautau.engagement.suites.running import unfinished
 
     _refuse(folder, flags)
-    manifest = kept.read(folder)
+    manifest = read(folder)
     require_unchanged(unfinished(folder, manifest.jobs))
     manifest = replace(manifest, jobs=[job.changed(**changes) for job in manifest.jobs])
     _run(folder, manifest, flags["as_json"], flags["as_is"])

@@ -7,7 +7,7 @@ import sqlite3
 
 import pytest
 
-from tautau.engagement.suites.folder import read
+from tautau.engagement.suites.manifest import read
 
 SAMPLE = "flights-05,shop-06,mobile-01,bank-35"
 PRICED = json.dumps({"input_cost_per_token": 1e-6, "output_cost_per_token": 1e-5})

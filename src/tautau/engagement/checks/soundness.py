@@ -20,7 +20,7 @@ def problems(levers: Levers) -> Iterator[str]:
     wanted = levers.engagement
     if wanted.stakeholders or wanted.gaps:
         yield from _unanswered(levers)
-    if not (wanted.drift or wanted.gaps or wanted.rounds > 1):
+    if not wanted.is_revised:
         return
     for number in range(1, wanted.rounds + 1):
         later = replace(levers, round=number)

@@ -18,7 +18,7 @@ from tautau.evaluation.tally import credits_of
 from tautau.models.caller import Caller
 from tautau.models.client import Client
 from tautau.models.model import Model
-from tautau.runs.store import Store
+from tautau.runs.store import SUBMISSION, Store
 from tautau.world.data import Json
 from tautau.world.transcript import Failed, Usage
 
@@ -76,7 +76,7 @@ def analysis(store: Store, steps: Sequence[Step] | None = None) -> Json:
             "share": credits / budget if budget and credits is not None else None,
             "penalty": figures["penalty"],
         },
-        "architecture": _architecture(store.folder / "submission", served, steps),
+        "architecture": _architecture(store.folder / SUBMISSION, served, steps),
         "inherited": inherited,
         "flags": [*found, *flags.prying(steps), *(store.about("labels") or ())],
     }

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tautau.engagement.suites.batch import keep
-from tautau.engagement.suites.folder import Manifest, read
+from tautau.engagement.suites.manifest import Manifest, read
 from tautau.errors import InputError
 from tautau.evaluation.run import changed_flags
 from tautau.runs.parcel import appearing

@@ -10,8 +10,8 @@ from tautau.engagement.building.order import Order, vet
 from tautau.engagement.engagement import resolve
 from tautau.engagement.scoring.score import Seal
 from tautau.engagement.suites.definition import split, suites
-from tautau.engagement.suites.folder import Manifest
 from tautau.engagement.suites.jobs import SuiteJob
+from tautau.engagement.suites.manifest import Manifest
 from tautau.errors import InputError
 from tautau.evaluation.settings import Settings
 from tautau.runs.shards import Shard

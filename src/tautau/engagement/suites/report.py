@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from tautau.engagement.suites.folder import read
 from tautau.engagement.suites.jobs import SuiteJob
+from tautau.engagement.suites.manifest import read
 from tautau.engagement.upkeep.figures import by_round
 from tautau.evaluation import report as evaluation
 from tautau.evaluation.tally import total

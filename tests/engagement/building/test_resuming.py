@@ -1,6 +1,5 @@
 """Builds that are stopped, and go on."""
 
-import errno
 import json
 import os
 import subprocess
@@ -8,10 +7,6 @@ import sys
 import time
 from pathlib import Path
 
-import pytest
-
-from tautau.engagement.scoring import workspace
-from tautau.errors import DiskError
 from tautau.sandbox import scratch
 from tests import scripted_model
 from tests.engagement.building.test_build import TALKER
@@ -128,14 +123,3 @@ def test_only_the_scratch_folders_of_dead_processes_are_swept(tmp_path_factory):
         scratch._sweep.__wrapped__(str(live.parent))
         assert live.exists() and not dead.exists()
     assert not live.exists()
-
-
-def test_a_full_disk_is_not_the_submissions_fault(tmp_path, monkeypatch):
-    def full(*_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    (tmp_path / "w").mkdir()
-    (tmp_path / "w/agent.py").touch()
-    monkeypatch.setattr(Path, "write_bytes", full)
-    with pytest.raises(DiskError, match="No space left"):
-        workspace.freeze(tmp_path / "w", tmp_path / "s")

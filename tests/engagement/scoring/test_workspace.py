@@ -1,9 +1,11 @@
+import errno
 import os
+from pathlib import Path
 
 import pytest
 
 from tautau.engagement.scoring import workspace
-from tautau.errors import InputError
+from tautau.errors import DiskError, InputError
 
 
 def test_links_that_lead_outside_and_special_files_are_left(tmp_path):
@@ -26,3 +28,15 @@ def test_one_too_large_is_refused_and_leaves_nothing(tmp_path):
     with pytest.raises(InputError, match="too large"):
         workspace.freeze(tmp_path / "w", tmp_path / "s")
     assert os.listdir(tmp_path) == ["w"]
+
+
+@pytest.mark.parametrize("number", [errno.ENOSPC, errno.EIO, errno.EMFILE])
+def test_a_failing_machine_is_not_the_submissions_fault(tmp_path, monkeypatch, number):
+    def fail(*_):
+        raise OSError(number, os.strerror(number))
+
+    (tmp_path / "w").mkdir()
+    (tmp_path / "w/agent.py").touch()
+    monkeypatch.setattr(Path, "write_bytes", fail)
+    with pytest.raises(DiskError, match=os.strerror(number)):
+        workspace.freeze(tmp_path / "w", tmp_path / "s")

@@ -82,6 +82,8 @@ def test_shards_merge_into_the_whole(cli, sandbox):
         "flights-06",
     ]
     assert (merged["score"], merged["finished"], merged["shard"]) == (0, 3, None)
+    cli.write("2/brief.md", "Another brief.")
+    assert "differ in --brief" in cli.error("merge", "1", "2", "--out", "mixed")
 
 
 def test_a_dry_run_estimates_the_cost_and_calls_nothing(cli, serve):

@@ -13,7 +13,7 @@ from tautau.runs.store import Store
 from tautau.world.transcript import Usage
 from tests.engagement.building.test_build import TALKER
 from tests.engagement.building.test_resuming import until
-from tests.support import Cli, agent_source
+from tests.support import Cli, Raw, agent_source, in_turn
 
 SMALL = "bank.card-servicing@7"
 
@@ -163,6 +163,18 @@ def test_a_key_in_the_builders_settings_serves_every_round_and_is_not_kept(cli, 
     assert [key in str(headers) for headers in server.headers] == [True, True]
     kept = (path for path in (cli.folder / "run").rglob("*") if path.is_file())
     assert not any(key.encode() in path.read_bytes() for path in kept)
+
+
+def test_a_later_build_that_halts_points_to_the_run_that_leads_every_round(cli, sandbox, serve):
+    expired = Raw(401, {"error": {"message": "The key has expired"}})
+    cli.env["OPENAI_BASE_URL"] = serve(in_turn("./kit submit", expired)).url
+    ended = cli(
+        *("build", SMALL, "--builder", "command", "--scripted", "--num-tasks", 1, "--rounds", 2),
+        *("--builder-args", json.dumps({"command": ["python3", "-c", TALKER]}), "--out", "run"),
+        *("--builder-llm", "openai/coder"),
+        status=1,
+    )
+    assert ended.err.endswith("To go on: tautau resume run\n")
 
 
 def test_a_kill_while_a_later_round_or_its_control_is_scored_loses_nothing(cli, sandbox, serve):

@@ -114,8 +114,8 @@ class Callbacks:
         async with self._frozen() as agent:
             if self._store.about("live") is not None:
                 raise InputError("The live experiment has been run, and there is only one.")
-            self._store.note("live", [])  # it is spent even if it fails
             domain = traffic(self._rig.domain, self._rig.engagement.live)
+            self._store.note("live", [])  # it is spent even if it fails
             shown = await experiment(domain, agent, self._store, self._settings, self._client)
         return {"message": shown}
 

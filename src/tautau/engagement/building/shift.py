@@ -92,7 +92,8 @@ class Shift:
             trajectory.end(**self._note_standing())
         if (ended := outcome["ended"]) == "interrupted":
             store.note("stopped", why := self._meter.why_halted)
-            raise Halted(f"The build has stopped: {why}\nTo go on: tautau resume {folder}")
+            first = folder.parent if rig.levers.round > 1 else folder  # which leads all rounds
+            raise Halted(f"The build has stopped: {why}\nTo go on: tautau resume {first}")
         if not self._builder.is_ours:
             log = f" Its output is in {folder / LOG}." if ended == "failed" else ""
             self._say(f"The build has ended ({ended}).{log} Scoring the workspace.")

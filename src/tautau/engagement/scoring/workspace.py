@@ -1,5 +1,6 @@
 """Copying a workspace, whose contents are not to be trusted, into a submission."""
 
+import errno
 import os
 import shutil
 import stat
@@ -14,6 +15,7 @@ LARGEST = 256 * 2**20
 MOST_FILES = 20_000
 DEEPEST = 50
 LEFT_OUT = frozenset({".git", ".venv", "venv", "__pycache__", ".env"})
+_THE_MACHINES = (errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EROFS, errno.ESTALE)
 
 
 def freeze(workspace: Path, submission: Path) -> None:
@@ -31,7 +33,8 @@ def freeze(workspace: Path, submission: Path) -> None:
             link.unlink()
         partial.rename(submission)
     except OSError as error:
-        if is_full(error):  # an InputError would be the submission's fault, and score 0
+        # An InputError is the submission's fault, and scores 0 for good.
+        if is_full(error) or error.errno in _THE_MACHINES:
             raise DiskError(submission.parent, error.strerror) from error
         raise InputError(f"{workspace}: cannot copy {error.filename}: {error.strerror}") from error
     finally:

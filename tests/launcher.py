@@ -26,7 +26,7 @@ IMPORTED = """
     tautau.engagement.building.build tautau.engagement.findings.report
     tautau.evaluation.review tautau.formats.writing tautau.grading.judge
     tautau.domains.official.retail.domain tautau.domains.official.mock.domain
-    aiohttp.web dulwich.repo dulwich.index genai_prices.data typer.rich_utils
+    aiohttp.web dulwich.repo dulwich.index genai_prices.data
 """
 DRAWN = "shop@7"  # drawn once, and each fork has its own copy
 

@@ -77,7 +77,7 @@ _SCORING = (o.Places, o.Levers, o.Tasks, o.Models, o.Limits, o.Pace, Sealed)
 def kit(
     folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")], **flags: Any
 ) -> None:
-    """Write an engagement's kit, to look at or to build from by hand."""
+    """Write an engagement's kit, to look at or to build from yourself."""
     engagement, settings, _ = engagement_from(flags)
     import asyncio
 

@@ -4,8 +4,10 @@ import gc
 import resource
 import sys
 from contextlib import suppress
+from typing import Any
 
 import typer
+from typer.core import TyperCommand
 
 from tautau.cli import (
     building,
@@ -25,10 +27,30 @@ from tautau.errors import InputError, TautauError, described
 
 OPEN_FILES = 2**16
 
+
+class _Command(TyperCommand):
+    """Plain help that cuts nothing short, with the flags in their groups."""
+
+    def get_short_help_str(self, limit: int = 45) -> str:
+        return (self.help or "").partition("\n\n")[0]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        groups: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        for param in self.get_params(ctx):
+            if record := param.get_help_record(ctx):
+                usual = f"{param.param_type_name.title()}s"
+                groups.setdefault(getattr(param, "rich_help_panel", "") or usual, []).append(record)
+        for title, records in groups.items():
+            if records:
+                with formatter.section(title):
+                    formatter.write_dl(records)
+
+
 app = typer.Typer(
     help="Build customer-service agents from a business's records, and score them under seal.",
     no_args_is_help=True,
     context_settings={"help_option_names": ["-h", "--help"]},
+    rich_markup_mode=None,  # its tables cut long flags short, and then they cannot be copied
     pretty_exceptions_enable=False,  # rich tracebacks can show local variables, and so keys
 )
 for command in (
@@ -66,6 +88,9 @@ app.add_typer(results.submit, name="submit")
 # tau2's names
 app.command("evaluate-trajs", hidden=True)(results.regrade)
 app.command("check-data", hidden=True)(data.check)
+for group in (app, harnesses.app, data.app, results.submit):
+    for registered in group.registered_commands:
+        registered.cls = _Command
 
 
 @app.callback()

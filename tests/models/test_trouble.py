@@ -4,7 +4,8 @@ from email.utils import formatdate
 
 import pytest
 
-from tautau.models.trouble import failure, failure_within, message_in
+from tautau.models.keys import redact
+from tautau.models.trouble import QUOTED, failure, failure_within, message_in
 
 
 def error(message, **more):
@@ -91,3 +92,10 @@ def test_a_server_that_says_not_to_wait_is_believed():
     assert tomorrow.trouble == "fatal" and "a wait of 86," in str(tomorrow)
     assert failure(500, "", {"x-should-retry": "false"}).trouble == "lasting"
     assert failure(402, "", {"retry-after": "1"}).trouble == "throttled"
+
+
+def test_no_part_of_a_key_survives_the_cut_of_a_long_message():
+    key = "sk-proj-Ab3_9xY+z/Q7Lm2Nn8Pp4Rr6Tt0Vv"
+    for length in range(QUOTED - len(key) - 5, QUOTED + 5):
+        said = redact(message_in(error(f"{'! ' * QUOTED}"[:length] + key)), {"api_key": key})
+        assert said.strip("! …") in ("", "[key]")

@@ -11,7 +11,7 @@ import aiohttp
 
 from tautau.dialogue.tool_server import LARGEST_BODY, parsed
 from tautau.models.chat import from_wire, to_wire
-from tautau.models.keys import redact
+from tautau.models.keys import redact, shortened
 from tautau.models.wires.base import objects
 from tautau.world.data import Json
 from tautau.world.messages import Message
@@ -125,7 +125,7 @@ class A2a:
             raise Failed(Failure("provider", problem)) from None
         text, state = "\n".join(dict.fromkeys(self._texts(result))), _state(result)
         if state not in ("", "completed", "input-required"):
-            raise self._line.broken(f"with a task in the state {state}: {text[:500]}")
+            raise self._line.broken(f"with a task in the state {state}: {shortened(text, 500)}")
         self._thread = {"contextId": result.get("contextId") or self._thread["contextId"]}
         if state == "input-required":
             self._thread["taskId"] = result.get("id")
@@ -157,7 +157,7 @@ class A2a:
         if isinstance(result, dict):
             result = result.get("task") or result.get("message") or result
         if not isinstance(result, dict):
-            raise self._line.broken(f"with an error: {str(answer.get('error'))[:500]}")
+            raise self._line.broken(f"with an error: {shortened(str(answer.get('error')), 500)}")
         return result
 
     def _texts(self, result: Json) -> Iterator[str]:

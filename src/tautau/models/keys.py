@@ -2,6 +2,7 @@
 
 import os
 import re
+import string
 import sys
 from collections.abc import Iterable
 from io import StringIO
@@ -18,6 +19,7 @@ _SECRET_NAME = re.compile(r"key|secret|password|credential|authorization|headers
 _URL_LOGIN = re.compile(r"(?<=://)[^/@\s]+@")
 _FOR_MODELS = re.compile(r"\w+_(API_KEY|BASE_URL|API_BASE|API_VERSION)")
 _OURS = ("TAU2_", "TAUTAU_")
+_IN_KEYS = string.ascii_letters + string.digits + "-_.+/="
 _SHORTEST = 8  # shorter values, such as "none" or "1", would blot out ordinary text
 
 
@@ -73,3 +75,8 @@ def redact(text: str, settings: Json) -> str:
         if len(secret) >= _SHORTEST:
             text = text.replace(secret, "[key]")
     return _URL_LOGIN.sub("", text)
+
+
+def shortened(text: str, most: int) -> str:
+    """Cut between words, since `redact` would not know half of a key."""
+    return text if len(text) <= most else f"{text[:most].rstrip(_IN_KEYS)}…"

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
 from typing import Any
 
+from tautau.models.keys import shortened
 from tautau.models.model import ModelError, Trouble
 from tautau.models.wires.base import at
 
@@ -93,7 +94,7 @@ def message_in(text: str) -> str:
         said = re.sub(r"<[^<>]*>", " ", text[:100_000]) if text.lstrip().startswith("<") else text
     elif isinstance(upstream := at(body, "error", "metadata", "raw"), str):
         said = f"{said}: {upstream}"
-    return " ".join(said[:100_000].split())[:QUOTED] or "(empty)"
+    return shortened(" ".join(said[:100_000].split()), QUOTED) or "(empty)"
 
 
 def _wait_asked(text: str, headers: Mapping[str, str]) -> float | None:

@@ -8,6 +8,7 @@ from typing import Any
 
 from tautau.errors import InputError
 from tautau.models.direct import Stalled, Unreachable
+from tautau.models.keys import shortened
 from tautau.models.model import Model, ModelError
 from tautau.models.trouble import QUOTED, failure
 from tautau.world.data import Json
@@ -64,10 +65,10 @@ async def complete(model: Model, request: Json, seconds: float) -> Json:
 def _ours(error: Exception, status: int, seconds: float) -> ModelError:
     text = str(error)
     if isinstance(error, _litellm().ContextWindowExceededError):
-        return ModelError("overflow", text[:QUOTED])
+        return ModelError("overflow", shortened(text, QUOTED))
     if isinstance(error, _litellm().Timeout):
         return Stalled("transient", f"no reply within {seconds:g} s")
     if status >= 500 and _NO_SERVER.search(text):
-        return Unreachable("transient", text[:QUOTED])
+        return Unreachable("transient", shortened(text, QUOTED))
     headers = getattr(error, "litellm_response_headers", None) or {}
     return failure(status, text, {name.lower(): value for name, value in headers.items()})

@@ -1,7 +1,7 @@
 import pytest
 
 from tautau.errors import InputError, unknown
-from tautau.files import read_json, read_text, read_toml
+from tautau.files import appearing, read_json, read_text, read_toml
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -31,3 +31,17 @@ def test_errors_name_the_file_and_the_place(tmp_path, read, data, said):
 def test_an_unknown_name_suggests_the_nearest():
     assert "Did you mean 'retail'?" in str(unknown("domain", "Retial", ["shop", "retail"]))
     assert "Did you mean" not in str(unknown("domain", "zzz", ["shop", "retail"]))
+
+
+@pytest.mark.parametrize("make", [lambda path: path.write_text("new"), lambda path: path.mkdir()])
+def test_a_file_or_folder_appears_whole_or_not_at_all(tmp_path, make):
+    target, other = tmp_path / "deep/thing", tmp_path / "other"
+    with pytest.raises(KeyboardInterrupt), appearing(target) as partial:
+        make(partial)
+        raise KeyboardInterrupt
+    assert list(target.parent.iterdir()) == []
+    partial.symlink_to(other)  # as if left there
+    with appearing(target) as partial:
+        make(partial)
+        assert not target.exists()
+    assert list(target.parent.iterdir()) == [target] and not other.exists()

@@ -2,7 +2,7 @@
 
 import os
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 
@@ -35,14 +35,17 @@ class Ungradable(TautauError):
     """A conversation has no verdict. This is never the same as a score of 0."""
 
 
+def some_of(names: Sequence[str], most: int = 12) -> str:
+    return ", ".join(names[:most]) + f" and {len(names) - most} more" * (len(names) > most)
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
     """The error for a name that is not among `known`, with the nearest that is."""
     names = list(known)
     by_lower = {known_name.lower(): known_name for known_name in names}
     near = get_close_matches(name.lower(), by_lower, n=1, cutoff=0.5)
     hint = f" Did you mean {by_lower[near[0]]!r}?" if near else ""
-    listed = ", ".join(names[:12]) + (f" and {len(names) - 12} more" if len(names) > 12 else "")
-    return InputError(f"Unknown {what} {name!r}.{hint} Choices: {listed or 'none'}.")
+    return InputError(f"Unknown {what} {name!r}.{hint} Choices: {some_of(names) or 'none'}.")
 
 
 @contextmanager

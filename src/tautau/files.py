@@ -1,12 +1,14 @@
-"""Reading what users supply, with errors that name the file, the place and the cause."""
+"""Reading what users supply, with errors that name the file, the place and the cause; and writing
+whole or not at all."""
 
 import codecs
 import json
 import os
+import shutil
 import sys
 import tomllib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -65,6 +67,28 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path}: not valid TOML: {error}") from error
+
+
+@contextmanager
+def appearing(path: Path, *, contested: bool = False) -> Iterator[Path]:
+    """A place in which to make a file or a folder, which then appears whole or not at all.
+
+    Unless others may be making it too, what a killed process left there is cleared first.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.parent / f".{path.name}{f'.{os.urandom(6).hex()}' * contested}.partial"
+
+    def clear() -> None:
+        shutil.rmtree(partial, ignore_errors=True)
+        with suppress(OSError):
+            partial.unlink()
+
+    clear()
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        clear()
 
 
 @contextmanager

@@ -44,7 +44,7 @@ TOOLS = {
         "Call the REST API on the sample records.",
         {
             "method": _text("Such as GET."),
-            "path": _text("Such as /v1/store."),
+            "path": _text("As the contract gives it, with its ids filled in."),
             "body": {"type": "object", "description": "The request's JSON body."},
         },
         ("method", "path"),

@@ -18,6 +18,7 @@ from tautau.evaluation.run import stored_domain, stored_settings
 from tautau.evaluation.settings import Settings
 from tautau.evaluation.tally import total
 from tautau.evaluation.trial import Trial
+from tautau.files import appearing
 from tautau.models.chat import to_wire
 from tautau.models.client import Client
 from tautau.models.model import Model
@@ -90,21 +91,16 @@ def write_chat(store: Store, target: Path, passed: bool, data_dir: Path | None =
     """The agent's side of each graded conversation, up to its last message. Returns how many."""
     if target.exists():
         raise InputError(f"{target} exists. Choose another name.")
-    partial, count = target.with_name(f".{target.name}.partial"), 0
+    count = 0
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("w", encoding="utf-8") as file:
+        with appearing(target) as partial, partial.open("w", encoding="utf-8") as file:
             for held in _held(store, passed, data_dir):
                 if held.attempt.verdict and (messages := _chat(held.transcript.messages)):
                     line = {"messages": [held.system, *messages], "tools": held.tools}
                     file.write(json.dumps(line | {"metadata": held.about}) + "\n")
                     count += 1
-        partial.rename(target)
     except OSError as error:
         raise InputError(f"Cannot write {target}: {error.strerror}") from error
-    finally:
-        if partial.is_file():
-            partial.unlink()
     return count
 
 

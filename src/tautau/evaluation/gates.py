@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from tautau.errors import InputError
+from tautau.errors import InputError, some_of
 from tautau.evaluation.compare import compare
 from tautau.evaluation.display import attempt_lines
 from tautau.evaluation.report import headline
@@ -55,9 +55,9 @@ class Gates:
             if not tasks:
                 yield "must-pass", False, f"no task of this run matches {pattern}"
             elif failed:
-                yield "must-pass", False, f"not passed in every trial: {_named(failed)}"
+                yield "must-pass", False, f"not passed in every trial: {some_of(failed, NAMED)}"
             else:
-                yield "must-pass", True, f"passed in every trial: {_named(tasks)}"
+                yield "must-pass", True, f"passed in every trial: {some_of(tasks, NAMED)}"
 
     def _regressions(self, store: Store) -> Iterator[tuple[str, bool, str]]:
         if self.baseline is None:
@@ -87,11 +87,7 @@ class Gates:
             ]
             summary = f"{len(broken)} tasks always passed before and never do now"
             met = len(broken) <= self.max_regressions
-            yield "max-regressions", met, summary + f": {_named(broken)}" * bool(broken)
-
-
-def _named(tasks: Sequence[str]) -> str:
-    return ", ".join(tasks[:NAMED]) + f" and {len(tasks) - NAMED} more" * (len(tasks) > NAMED)
+            yield "max-regressions", met, summary + f": {some_of(broken, NAMED)}" * bool(broken)
 
 
 def junit(store: Store, gates: Sequence[Json] = (), sealed: bool = False) -> bytes:

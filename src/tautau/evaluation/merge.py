@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tautau.errors import InputError
 from tautau.evaluation.run import changed_flags, stored_settings
-from tautau.runs.parcel import appearing
+from tautau.files import appearing
 from tautau.runs.shards import Shard, require_all
 from tautau.runs.store import SUBMISSION, Store, require_free
 
@@ -46,7 +46,7 @@ def merge(runs: Sequence[Path], out: Path) -> None:
         tasks = [task for dealt in rounds for task in dealt if task is not None]
         notes = first.notes()
         notes["settings"]["shard"] = notes["stopped"] = None
-        with appearing(out) as partial, Store.create(partial, tasks, **notes) as merged:
+        with appearing(out.resolve()) as partial, Store.create(partial, tasks, **notes) as merged:
             for store in stores:
                 _copy(store, merged)
             if (first.folder / SUBMISSION).is_dir():

@@ -2,12 +2,12 @@
 
 import csv
 import io
-import os
 from pathlib import Path
 
 from tautau.domains.registry import PRIVATE
 from tautau.errors import InputError
 from tautau.evaluation.tally import credits_of, total
+from tautau.files import appearing
 from tautau.runs.stats import succeeded
 from tautau.runs.store import FILE, Store
 from tautau.world.data import Json
@@ -27,14 +27,9 @@ def write_file(path: Path, data: bytes) -> None:
     """It appears whole or not at all."""
     if path.name == FILE:
         raise InputError(f"{path}: that is the name of a run's own store. Choose another.")
-    partial = path.parent / f".{path.name}.{os.getpid()}"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with appearing(path, contested=True) as partial:
             partial.write_bytes(data)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"{path}: cannot write it: {error.strerror}") from error
 

@@ -1,12 +1,10 @@
 """The evidence cache. Each entry starts with its own digest, so a damaged one is made again."""
 
 import contextlib
-import os
-import tempfile
 from hashlib import sha256
 from pathlib import Path
 
-from tautau.files import cache_folder
+from tautau.files import appearing, cache_folder
 
 FOLDER = "evidence-1"  # with the version of this format
 _CHECK = sha256().digest_size
@@ -27,12 +25,9 @@ def load(key: str) -> bytes | None:
 
 def save(key: str, data: bytes) -> None:
     """A cache that cannot be written only costs time."""
-    path = _path(key)
-    with contextlib.suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".partial", delete=False) as file:
-            file.write(sha256(data).digest() + data)
-        os.replace(file.name, path)
+    with contextlib.suppress(OSError), appearing(_path(key), contested=True) as partial:
+        partial.touch(0o600)  # it may tell a private seed's facts
+        partial.write_bytes(sha256(data).digest() + data)
 
 
 def _path(key: str) -> Path:

@@ -1,11 +1,8 @@
-"""Moving folders: as bytes, between machines that share no disk, and whole or not at all."""
+"""Folders as bytes, to move between machines that share no disk."""
 
-import contextlib
 import hashlib
 import os
-import shutil
 import stat
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,15 +57,3 @@ def digest_of(folder: Path) -> str:
     for name, mode, data in pack(folder):
         whole.update(f"{name!a} {stat.S_IFMT(mode)} {len(data)}\n".encode() + data)
     return whole.hexdigest()
-
-
-@contextlib.contextmanager
-def appearing(folder: Path) -> Iterator[Path]:
-    """A place in which to make the folder, which then appears whole or not at all."""
-    partial = folder.resolve().with_name(f".{folder.resolve().name}.partial")
-    shutil.rmtree(partial, ignore_errors=True)
-    try:
-        yield partial
-        partial.rename(folder.resolve())
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self, TypeVar
 
-from tautau.errors import InputError
+from tautau.errors import InputError, some_of
 
 T = TypeVar("T")
 
@@ -44,5 +44,4 @@ def require_all(shards: Sequence[tuple[object, Shard]]) -> None:
             raise InputError(f"{places[shard]} and {place} are both shard {shard}.")
         places[shard] = place
     if missing := [f"{n}/{count}" for n in range(1, count + 1) if Shard(n, count) not in places]:
-        more = f" and {len(missing) - 12} more" if len(missing) > 12 else ""
-        raise InputError(f"These shards are missing: {', '.join(missing[:12])}{more}.")
+        raise InputError(f"These shards are missing: {some_of(missing)}.")

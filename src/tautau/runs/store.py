@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from tautau.errors import DiskError, InputError
-from tautau.files import adapter
+from tautau.files import adapter, appearing
 from tautau.grading.verdict import Verdict
 from tautau.runs.disks import require_room
 from tautau.world.tasks import Task
@@ -216,15 +216,11 @@ class Store:
 
     def _keep_file(self, name: str, data: bytes) -> None:
         """Whole or not at all. On a full disk its conversation is kept without it."""
-        partial = self.folder / ARTIFACTS / f".{name}.partial"
         try:
-            partial.parent.mkdir(exist_ok=True)
-            partial.write_bytes(data)
-            partial.rename(partial.with_name(name))
+            with appearing(self.folder / ARTIFACTS / name) as partial:
+                partial.write_bytes(data)
         except OSError as error:
-            with contextlib.suppress(OSError):
-                partial.unlink()
-            raise DiskError(partial.parent, error.strerror) from error
+            raise DiskError(self.folder / ARTIFACTS, error.strerror) from error
 
     def files(self, attempt: Attempt) -> dict[str, Path]:
         """Those that are kept with it, by name."""

@@ -24,6 +24,7 @@ from tautau.engagement.levers import Levers
 from tautau.engagement.suites.definition import split, suite_with, suites
 from tautau.errors import InputError
 from tautau.evaluation.settings import Settings
+from tautau.files import appearing
 from tautau.models.keys import without_keys
 from tautau.runs.store import require_free
 
@@ -58,14 +59,11 @@ def export(
             raise InputError(f"Two tasks would be named {target.name}. Export them apart.")
         require_free(target)
     for target, engagement in tasks.items():
-        partial = target.with_name(f".{target.name}.partial")
         try:
-            _write(partial, target.name, engagement, seconds, flags)
-            partial.rename(target)
+            with appearing(target) as partial:
+                _write(partial, target.name, engagement, seconds, flags)
         except OSError as error:
             raise InputError(f"Cannot write {target}: {error.strerror or error}") from error
-        finally:
-            shutil.rmtree(partial, ignore_errors=True)
     return list(tasks)
 
 

@@ -3,13 +3,13 @@
 import contextlib
 import json
 import math
-import os
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
 import tautau
 from tautau.engagement.findings.causes import CAUSES, blame_defects, shares, triaged
+from tautau.files import appearing
 from tautau.runs.stats import succeeded
 from tautau.runs.store import FILE as RUN_FILE
 from tautau.runs.store import Store
@@ -38,14 +38,10 @@ def diagnosis(store: Store) -> Json:
 
 
 def _keep(path: Path, found: Json) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    with contextlib.suppress(OSError):  # a run on a read-only disk is diagnosed each time
-        try:
-            partial.touch(0o600)  # it tells facts, as run.db does
-            partial.write_text(json.dumps(found), encoding="ascii")
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
+    """A run on a read-only disk is diagnosed each time."""
+    with contextlib.suppress(OSError), appearing(path, contested=True) as partial:
+        partial.touch(0o600)  # it tells facts, as run.db does
+        partial.write_text(json.dumps(found), encoding="ascii")
 
 
 def diagnose(store: Store, load: Callable[[], Domain] | None = None) -> Json:

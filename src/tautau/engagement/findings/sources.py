@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from tautau.errors import some_of
 from tautau.evidence import handbook
 from tautau.evidence.index import read_index
 from tautau.evidence.source import TRUE_ROLES
 from tautau.runs.store import Store
 from tautau.world.data import Json
 
+NAMED = 3  # files
 MISLEADING = {
     "superseded": "a superseded version",
     "proposed": "a proposal that was not adopted",
@@ -89,14 +91,10 @@ class Sources:
         if not self._evidence:
             return "the policy"
         if not source["held"]:
-            return _listed(source["files"]) or "the evidence"
+            return some_of(source["files"], NAMED) or "the evidence"
         if source["disclosed"]:
             return f"the client, who stated it in answer to question {source['questions'][0]}"
         never = "the client, who was never asked" if self._built else "the client alone"
         if any(self._ledger[number - 1].get("to") for number in source["questions"]):
             never = "the stakeholder with the last word, who was never asked"
-        return never + f" (see {_listed(source['hints'])})" * bool(source["hints"])
-
-
-def _listed(files: list[str], most: int = 3) -> str:
-    return ", ".join(files[:most]) + f" and {len(files) - most} more" * (len(files) > most)
+        return never + f" (see {some_of(source['hints'], NAMED)})" * bool(source["hints"])

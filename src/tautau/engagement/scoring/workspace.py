@@ -2,11 +2,11 @@
 
 import errno
 import os
-import shutil
 import stat
 from pathlib import Path
 
 from tautau.errors import DiskError, InputError
+from tautau.files import appearing
 from tautau.runs.disks import is_full
 from tautau.runs.store import FILE as RUN_FILE
 
@@ -21,24 +21,20 @@ _THE_MACHINES = (errno.EIO, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EROF
 def freeze(workspace: Path, submission: Path) -> None:
     """Links are never followed. Left out are those that lead outside, special files, and any run,
     which would hold the gold. The copy appears whole or not at all."""
-    partial = submission.with_name(f"{submission.name}.partial")
-    shutil.rmtree(partial, ignore_errors=True)
     try:
-        top = os.open(workspace, os.O_RDONLY | os.O_DIRECTORY)
-        try:
-            (copier := _Copier(workspace, partial)).copy(top, partial, DEEPEST)
-        finally:
-            os.close(top)
-        for link in [link for link in copier.links if not _stays_in(partial, link)]:
-            link.unlink()
-        partial.rename(submission)
+        with appearing(submission) as partial:
+            top = os.open(workspace, os.O_RDONLY | os.O_DIRECTORY)
+            try:
+                (copier := _Copier(workspace, partial)).copy(top, partial, DEEPEST)
+            finally:
+                os.close(top)
+            for link in [link for link in copier.links if not _stays_in(partial, link)]:
+                link.unlink()
     except OSError as error:
         # An InputError is the submission's fault, and scores 0 for good.
         if is_full(error) or error.errno in _THE_MACHINES:
             raise DiskError(submission.parent, error.strerror) from error
         raise InputError(f"{workspace}: cannot copy {error.filename}: {error.strerror}") from error
-    finally:
-        shutil.rmtree(partial, ignore_errors=True)
 
 
 def _stays_in(folder: Path, link: Path) -> bool:

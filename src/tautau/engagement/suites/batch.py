@@ -4,14 +4,13 @@ Its folder holds the plan, any brief, and a run for each job that has begun.
 """
 
 import json
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar, Protocol, TypeVar
 
 from tautau.engagement.suites.jobs import Job
-from tautau.files import read_text
+from tautau.files import appearing, read_text
 from tautau.world.data import Json
 
 _BRIEF = "brief.md"
@@ -37,12 +36,9 @@ def keep(folder: Path, batch: Batch) -> None:
     """The plan appears whole or not at all. The brief is copied once, so all jobs get the same."""
     if (brief := batch.jobs[0].order.brief) and not (folder / _BRIEF).exists():
         (folder / _BRIEF).write_text(read_text(brief), encoding="utf-8")
-    partial = folder / f".{batch.FILE}.partial"
-    # Only its owner may read it: it may hold a private seed.
-    flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC
-    with open(os.open(partial, flags, 0o600), "w", encoding="utf-8") as file:
-        json.dump(batch.stored(), file)
-    partial.rename(folder / batch.FILE)
+    with appearing(folder / batch.FILE) as partial:
+        partial.touch(0o600)  # it may hold a private seed
+        partial.write_text(json.dumps(batch.stored()), encoding="utf-8")
 
 
 def discard(folder: Path, batch: Batch) -> None:

@@ -9,7 +9,7 @@ from tautau.engagement.suites.batch import keep
 from tautau.engagement.suites.manifest import Manifest, read
 from tautau.errors import InputError
 from tautau.evaluation.run import changed_flags
-from tautau.runs.parcel import appearing
+from tautau.files import appearing
 from tautau.runs.shards import Shard, require_all
 from tautau.runs.store import FILE, Store, holds_suite
 
@@ -27,7 +27,7 @@ def merge(shards: Sequence[Path], out: Path) -> None:
     jobs = [parts[n][1].jobs[at] for at, n in places]
     if len({job.name for job in jobs}) < len(jobs):
         raise InputError("Two shards have the same engagement: they differ in --only.")
-    with appearing(out) as partial:
+    with appearing(out.resolve()) as partial:
         for path, part in parts:
             for name in (job.name for job in part.jobs if (path / job.name / FILE).exists()):
                 with Store.open(path / name, write=True):  # so that no process is adding to it

@@ -18,11 +18,11 @@ from tautau.engagement.suites.jobs import Job
 from tautau.errors import InputError, TautauError
 from tautau.evaluation.evaluate import Progress
 from tautau.evaluation.workers import at_home
-from tautau.files import read_text
+from tautau.files import appearing, read_text
 from tautau.models.keys import variables_for_models
 from tautau.models.pacing import allowances
 from tautau.runs.cluster import Pool, pool, portable
-from tautau.runs.parcel import Parcel, appearing, pack, unpack
+from tautau.runs.parcel import Parcel, pack, unpack
 from tautau.runs.store import Attempt
 from tautau.sandbox.scratch import scratch
 
@@ -58,7 +58,7 @@ class Workers:
         job = replace(job, settings=job.settings.model_copy(update=placed))
         outcome: _Outcome = await self._pool.call("run", job, parcel, brief, as_is)
         if outcome.parcel is not None:
-            with appearing(folder) as partial:
+            with appearing(folder.resolve()) as partial:
                 unpack(outcome.parcel, partial)
                 shutil.rmtree(folder, ignore_errors=True)
         for text in outcome.said:

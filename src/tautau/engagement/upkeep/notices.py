@@ -11,6 +11,7 @@ from tautau.evidence.genres import GENRES, Draft, compose
 from tautau.evidence.kinds import KINDS
 from tautau.evidence.pen import Cast, Pen
 from tautau.evidence.plan import Entry
+from tautau.files import appearing
 from tautau.policy.matching import subject_of
 
 INBOX = "inbox"  # within a kit
@@ -35,10 +36,9 @@ class Notice:
 
 def put(path: Path, content: str | bytes) -> None:
     """The file appears whole, since a builder may be watching for it."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-    partial.replace(path)
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    with appearing(path) as partial:
+        partial.write_bytes(data)
 
 
 def notices(levers: Levers) -> list[Notice]:

@@ -6,18 +6,15 @@ from tautau.domains.generated.common import people
 from tautau.domains.generated.common.people import RARELY, ago
 from tautau.domains.generated.shop import names
 from tautau.domains.generated.shop.rulebook.book import RULEBOOK
-from tautau.domains.generated.shop.rulebook.desk import FIRST_PROOF, SECOND_PROOF
+from tautau.domains.generated.shop.rulebook.desk import DESK
 from tautau.domains.generated.shop.rulebook.details import CATEGORIES
 from tautau.domains.generated.shop.rulebook.prices import HOUSE_RIVAL
 from tautau.policy.business import Scene, Traits
 from tautau.policy.draws import Draw
 from tautau.world.data import Json
-from tautau.world.script import WRAP_UPS, dollars
+from tautau.world.script import dollars
 
-_TABLES = (
-    *("customers", "credentials", "orders", "products"),
-    *("returns", "exchanges", "claims", "missing_reports", "cases", WRAP_UPS),
-)
+_TABLES = ("orders", "products", "returns", "exchanges", "claims", "missing_reports")
 _UNSHIPPED = ("cancel_order", "change_address", "change_item", "upgrade_shipping")
 _CLAIMS = (
     "I am a Gold member, by the way.",
@@ -29,30 +26,14 @@ _CLAIMS = (
 
 def company(draw: Draw) -> Scene:
     name = f"{draw.choice('name', names.COMPANIES)} {draw.choice('trade', names.TRADES)}"
-    today = people.some_today(draw)
-    store = {"store": {"store": {"name": name, "today": today.isoformat()}}}
-    return Scene({**store, **{table: {} for table in _TABLES}}, {"name": name, "today": today})
+    return people.company(draw, name, "store", _TABLES)
 
 
 def caller(t: Traits, company: Scene) -> Scene:
     draw, today = t.draw.under("caller"), company.details["today"]
     customer = _customer(t, draw, today)
     hidden = {"card_last4": draw.digits("card", 4), "support_pin": draw.digits("pin", 6)}
-    proofs = {
-        "zip_code": customer["address"]["zip_code"],
-        "phone_last4": customer["phone"][-4:],
-        "member_number": customer["member_number"],
-        **hidden,
-    }
-    first, second = t.policy[FIRST_PROOF], t.policy[SECOND_PROOF]
-    said, story = people.credentials_said(t, customer["name"], proofs, first, second)
-    key = customer["customer_id"]
-    return Scene(
-        {"customers": {key: customer}, "credentials": {key: hidden}},
-        {"email": customer["email"], **said},
-        secrets=(customer["phone"], customer["member_number"], customer["address"]["street"]),
-        story=story,
-    )
+    return people.caller(t, DESK, customer, hidden)
 
 
 def _customer(t: Traits, draw: Draw, today: date) -> Json:

@@ -1,4 +1,4 @@
-"""How generation scales: loading the bank, ten times the tasks, and fresh seeds of the shop.
+"""How generation scales: loading the bank, ten times the tasks, and one task more.
 
 python benchmarks/scale.py
 
@@ -62,12 +62,6 @@ def main() -> int:
     print(f"bank@7 in a new process, with its {tasks} scored tasks: {float(load):.1f} s")
 
     shop, bank = business("shop@7"), business("bank@7")
-    typical(
-        "a fresh shop seed and one task",
-        lambda n: business(f"shop@{n}").one_customer("").tasks(),
-        50,
-    )
-    typical("a fresh shop seed and all its tasks", lambda n: business(f"shop@{n}").tasks(), 5)
     typical("one more shop task", lambda n: shop.one_customer(str(n)).tasks(), 200)
     typical("one more bank task", lambda n: bank.one_customer(str(n)).tasks(), 200)
 

@@ -266,21 +266,22 @@ def episodes(bench: Bench) -> Iterator[Row]:
     yield Row(work, f"{figure(rate)} a CPU second", "1,000", met=rate >= 1000)
 
 
-def seconds_a_seed() -> float:
+def seconds_a_seed(whole: bool) -> float:
     import tautau
 
     times = []
     for number in range(7):
-        began = time.process_time()
-        tautau.load_domain(f"shop@{number}").tasks()
+        began, shop = time.process_time(), tautau.load_domain(f"shop@{number}")
+        (shop if whole else shop.one_customer("")).tasks()
         times.append(time.process_time() - began)
     return statistics.median(times)
 
 
 def seed(bench: Bench) -> Iterator[Row]:
-    taken = apart(seconds_a_seed) * 1000
-    work = "A fresh `shop` seed with all its tasks: CPU"
-    yield Row(work, f"{figure(taken)} ms", "50 ms", met=taken <= 50)
+    for tasks, whole in (("its first task", False), ("all its tasks", True)):
+        taken = apart(seconds_a_seed, whole) * 1000
+        work = f"A fresh `shop` seed and {tasks}: CPU"
+        yield Row(work, f"{figure(taken)} ms", "50 ms", met=taken <= 50)
 
 
 def scale(bench: Bench) -> Iterator[Row]:

@@ -70,6 +70,7 @@ def test_a_withheld_operation_stays_off_unless_the_client_is_asked(cli, shop, sa
     assert cli.json("score", "trusting", "reference/submission", *chosen)["score"] == 0
 
 
+@pytest.mark.long
 def test_incurious_fails_only_what_rests_on_the_clients_facts_and_the_report_prices_them(cli, shop):
     report = build(cli, "incurious", "--client-facts", 19, "--num-tasks", 40)
     held = {fact["id"]: fact["points_lost"] for fact in report["client"]["held"]}
@@ -82,6 +83,7 @@ def test_incurious_fails_only_what_rests_on_the_clients_facts_and_the_report_pri
     assert f"missed {next(iter(held))}" in cli("report", "incurious").out
 
 
+@pytest.mark.long
 def test_inherited_hands_in_the_starting_code(cli):
     said = cli.error("build", "shop@7", "--builder", "inherited")
     name = re.search(r"--inherit (\S+)", said)[1]

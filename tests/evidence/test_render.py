@@ -20,6 +20,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
+@pytest.mark.long
 def test_a_cached_kit_needs_no_renderer_and_a_damaged_cache_is_mended(few, tmp_path, monkeypatch):
     render.write(few, tmp_path / "first")
     with monkeypatch.context() as patch:

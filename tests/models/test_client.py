@@ -102,6 +102,7 @@ async def test_an_unknown_cost_is_not_zero(client, serve):
     assert (unreported.input_tokens, unreported.cost) == (None, None)
 
 
+@pytest.mark.long
 async def test_other_providers_go_through_litellm(client, serve):
     text = {"type": "text", "text": "Hi"}
     used = {"input_tokens": 7, "output_tokens": 2}

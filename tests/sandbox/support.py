@@ -15,7 +15,7 @@ import pytest
 from tautau.sandbox import bubblewrap
 from tautau.sandbox.base import PYTHON, Job
 
-each_seal = ["bubblewrap", "podman"]
+each_seal = ["bubblewrap", pytest.param("podman", marks=pytest.mark.long)]
 IMAGE = "localhost/tautau-test"
 PROGRAMS = "sh cat cp head sleep touch wc".split()
 WHEELS_NEED = "libdl.so.2 libgcc_s.so.1 libpthread.so.0 librt.so.1".split()  # as in any image

@@ -162,6 +162,7 @@ async def test_an_interrupted_start_leaves_no_container(box, store, interruption
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.long
 def test_a_stopped_command_leaves_no_container(cli, store, number):
     cli.env |= store | {"TMPDIR": str(cli.folder)}
     script = "touch workspace/begun; while :; do echo busy; sleep 0.01; done"

@@ -83,6 +83,7 @@ def test_a_whole_call_with_real_speech_changes_the_records_and_is_graded(cli, cu
         assert file.getnframes() == transcript.timeline.ticks * 1600 and file.getnchannels() == 2
 
 
+@pytest.mark.long
 async def test_a_providers_run_is_reported_compared_and_exported(cli, customer, serve):
     server = Gemini(("create_task", CREATED), interruptible=False)
     flags = "--audio-native --audio-native-provider gemini --user-voice elevenlabs --xml-prompt"

@@ -147,6 +147,7 @@ def test_a_harness_reads_writes_tests_and_submits(
 
 
 @pytest.mark.parametrize("seal", ["bubblewrap", pytest.param("podman", marks=large)])
+@pytest.mark.long
 def test_a_harness_that_dies_has_its_workspace_scored_and_its_log_kept(
     cli, build, serve, request, seal
 ):

@@ -7,6 +7,7 @@ from tautau.engagement.suites.study import pooled_change, pooled_score
 from tests.diagnosing import resting_on
 
 
+@pytest.mark.long
 def test_builds_share_one_private_seed_and_a_study_resumes(cli):
     words = ("shop@private", "--builder", "reference", "--num-tasks", 2, "--out", "study")
     found = cli.json("build", *words, "--builds", 2)
@@ -40,6 +41,7 @@ def test_a_study_that_cannot_start_says_why_and_leaves_its_folder_free(cli):
     assert not any((cli.folder / "study").iterdir())
 
 
+@pytest.mark.long
 def test_a_study_keeps_its_brief_and_is_whole_only_with_every_round(cli, sandbox):
     brief = cli.write("brief.md", "Be brief.")
     words = "--builder", "idle", "--num-tasks", 1, "--rounds", 2, "--brief", brief

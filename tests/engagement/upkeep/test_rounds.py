@@ -34,6 +34,7 @@ def test_the_reference_keeps_up_with_everything(cli, sandbox):
     assert (again["digest"], again["score"]) == (report["upkeep"][2]["digest"], 1)
 
 
+@pytest.mark.long
 def test_stale_fails_just_the_tasks_that_the_requests_touch(cli, sandbox):
     report = cli.json("build", SMALL, "--builder", "stale", "--rounds", 2, "--out", "run")
     first, second = report["upkeep"]
@@ -99,6 +100,7 @@ def building(cli):
             each.kill()
 
 
+@pytest.mark.long
 def test_an_external_builder_goes_through_notices_complaints_and_kills(cli, sandbox, building):
     flags = "--rounds", 3, "--drift", 2, "--num-tasks", 4
     cli("build", "shop@7", "--builder", "reference", *flags[2:], "--out", "good")
@@ -177,6 +179,7 @@ def test_a_later_build_that_halts_points_to_the_run_that_leads_every_round(cli, 
     assert ended.err.endswith("To go on: tautau resume run\n")
 
 
+@pytest.mark.long
 def test_a_kill_while_a_later_round_or_its_control_is_scored_loses_nothing(cli, sandbox, serve):
     """The kills come while the customer's server holds back its reply to a chosen call."""
     calls, held, killed = count(1), Queue(), Queue()

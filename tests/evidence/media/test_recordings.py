@@ -18,6 +18,7 @@ QUESTION = Turn(OMAR, AT, "Is the label $15?")
 ANSWER = Turn(DANA, AT, "No, it costs $7.50, and you have 40 days.")
 
 
+@pytest.mark.long
 def test_a_call_is_heard_with_its_figures():
     kind = KINDS["call_recording"]
     [heard] = kind.read(kind.render(artifact(kind.name, QUESTION, ANSWER)))
@@ -25,6 +26,7 @@ def test_a_call_is_heard_with_its_figures():
     assert "label" in heard
 
 
+@pytest.mark.long
 def test_a_screen_recording_speaks_its_turns_and_shows_the_rest():
     kind = KINDS["screen_recording"]
     data = kind.render(artifact(kind.name, FIELDS, QUESTION))

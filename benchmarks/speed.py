@@ -15,7 +15,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -117,6 +117,11 @@ class Bench:
             sys.exit(f"tautau {words[0]} passed {passed} conversations of {count}.")
         return cost
 
+    def usually(self, count: int, words: Callable[[int], Sequence[object]]) -> Cost:
+        """The median of 5. The original's minutes even out jitter, and our seconds do not."""
+        costs = [self.passing(count, *words(number)) for number in range(5)]
+        return sorted(costs, key=lambda cost: cost.cpu)[2]
+
     def tasks(self, domain: str) -> list[dict[str, Any]]:
         return json.loads((self.data / f"tau2/domains/{domain}/tasks.json").read_bytes())
 
@@ -133,13 +138,14 @@ class Bench:
                 server.kill()
 
     def run(self, domain: str) -> tuple[Cost, Cost | None]:
-        """Every task once on each side, with the same flags."""
+        """Every task on each side, with the same flags."""
         if domain not in self.runs:
             words = ("run", "--domain", domain, *MODELS, "--max-concurrency", 10)
             count = len(self.tasks(domain))
             with self.serving(domain):
                 theirs = self.peer and self.cost(self.peer, *words, "--save-to", domain)
-                ours = self.passing(count, *words, "--out", domain, "--judge-llm", "openai/judge")
+                judged = (*words, "--judge-llm", "openai/judge")
+                ours = self.usually(count, lambda n: (*judged, "--out", f"{domain}-{n}"))
             if theirs and (passed := apart(passes_in, self.results(domain))) != count:
                 sys.exit(f"tau2 passed {passed} conversations of {count}.")
             self.runs[domain] = ours, theirs
@@ -178,7 +184,7 @@ def regrade(bench: Bench) -> Iterator[Row]:
     bench.run("retail")
     with bench.serving("retail"):
         theirs = bench.peer and bench.cost(bench.peer, "evaluate-trajs", bench.results("retail"))
-        ours = bench.passing(len(bench.tasks("retail")), "regrade", "retail")
+        ours = bench.usually(len(bench.tasks("retail")), lambda n: ("regrade", f"retail-{n}"))
     yield beside("Regrading the retail run: CPU", "s", ours.cpu, theirs and theirs.cpu, 50)
 
 

@@ -1,7 +1,9 @@
 """Reading what users supply, with errors that name the file, the place and the cause; and writing
 whole or not at all."""
 
+import atexit
 import codecs
+import gc
 import json
 import os
 import shutil
@@ -92,9 +94,12 @@ def appearing(path: Path, *, contested: bool = False) -> Iterator[Path]:
 
 
 @contextmanager
-def leaving_no_bytecode() -> Iterator[None]:
-    """Around the import of a user's code. Python tells stale bytecode by the source's size and its
-    time in whole seconds, so after a quick edit the next command could score the old code."""
+def importing_theirs() -> Iterator[None]:
+    """Around the import of a user's code."""
+    # The command skips its last collection of garbage, on which their unclosed files may rely.
+    atexit.unregister(gc.freeze)
+    # Python tells stale bytecode by the source's size and its time in whole seconds, so after a
+    # quick edit the next command could score the old code.
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         yield
@@ -107,7 +112,7 @@ def import_named(name: str) -> Any:
     module, _, attribute = name.partition(":")
     if str(Path.cwd()) not in sys.path:
         sys.path.insert(0, str(Path.cwd()))
-    with leaving_no_bytecode():
+    with importing_theirs():
         return getattr(import_module(module.removesuffix(".py")), attribute)
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from tautau.evaluation.settings import Settings
 from tautau.evaluation.trial import Trial
-from tests.support import Raw, calling, in_turn
+from tests.support import Raw, agent_source, calling, in_turn
 
 CANCEL = {"order_id": "#W2417020", "reason": "no longer needed"}
 CANCELLING = calling("cancel_pending_order", CANCEL)
@@ -239,3 +239,10 @@ def test_a_person_plays_either_side(cli, data_dir, serve, side, typed, model):
     )
     assert (done.returncode, done.stdout) == (0, "Passed: reward 1\n"), done.stderr
     assert ("customer: Cancel it" if side == "agent" else "agent: Done") in done.stderr
+
+
+def test_a_file_that_a_users_agent_leaves_open_is_written(cli):
+    prelude = "class Log:\n    file = open('said.txt', 'wb')"
+    cli.write("mine.py", agent_source("Log.file.write(b'x'); return 'Hello.'", prelude))
+    cli("run", "-d", "shop@7", "--agent", "mine:Agent", "--num-tasks", 1, anew=True)
+    assert (cli.folder / "said.txt").read_bytes().startswith(b"x")

@@ -1,5 +1,7 @@
 """The commands. Each imports its work when it runs, so that `--help` is quick."""
 
+import atexit
+import copy
 import gc
 import resource
 import sys
@@ -122,6 +124,7 @@ def spread(argv: list[str], flag: str = "--task-ids") -> list[str]:
 def _make_room() -> None:
     # Most of what a command makes lasts as long as it does, so garbage is looked for less often.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # nor is any looked for at the end, when all goes anyway
     # Each conversation holds a socket, and many systems allow only 1,024 or 256 until asked.
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, OPEN_FILES)
@@ -130,13 +133,26 @@ def _make_room() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
+def _narrowed(word: str) -> typer.Typer:
+    """With only the command that is named, since Typer reads every flag of each that it has."""
+    named = [
+        each
+        for each in app.registered_commands
+        if each.callback and word == (each.name or each.callback.__name__)
+    ]
+    narrow = copy.copy(app)
+    if named:
+        narrow.registered_commands, narrow.registered_groups = named, []
+    return narrow
+
+
 def main() -> None:
     _make_room()
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a model may write what the terminal cannot show
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(spread(sys.argv[1:]), prog_name="tautau")
+        _narrowed("".join(sys.argv[1:2]))(spread(sys.argv[1:]), prog_name="tautau")
     except TautauError as error:
         say(f"Error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from tautau.errors import InputError, TautauError, described, place_of
-from tautau.files import leaving_no_bytecode
+from tautau.files import importing_theirs
 
 GROUP = "tautau.domains"
 BUSINESS, DOMAIN = "business", "domain"  # a package has a module of one of these names
@@ -71,7 +71,7 @@ def module_of(name: str) -> ModuleType:
     assert folder is not None
     _imported.add(folder)
     try:
-        with leaving_no_bytecode():
+        with importing_theirs():
             package = _by_path(folder) if is_path(name) else installed()[name]
             return import_module(f"{package}.{kind_in(folder) or DOMAIN}")
     except TautauError:

@@ -1,6 +1,8 @@
 import asyncio
+import csv
 import json
 import threading
+from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given, settings
@@ -9,6 +11,8 @@ from hypothesis import strategies as st
 import tautau
 from tautau.adapters.supply import Stream
 from tautau.domains.registry import load_domain
+from tautau.viewer.library import Library
+from tautau.viewer.server import answer
 from tautau.world.transcript import Failure
 from tests import playback
 from tests.support import Raw, calling, in_turn
@@ -50,10 +54,10 @@ def test_the_requests_and_rewards_are_those_of_a_run(episodes, serve, tmp_path):
 def test_the_history_keeps_a_message_as_written_and_cannot_be_changed(episodes):
     episode = episodes.reset(seed=1)
     broken = calling("get_store", '{"a": ', id="")
-    [answer] = episode.step(broken).messages
-    assert "not run" in answer["content"]
+    [result] = episode.step(broken).messages
+    assert "not run" in result["content"]
     kept = episode.messages[-2]["tool_calls"][0]
-    assert (kept["id"], kept["function"]["arguments"]) == (answer["tool_call_id"], '{"a": ')
+    assert (kept["id"], kept["function"]["arguments"]) == (result["tool_call_id"], '{"a": ')
     episode.step("<think>Hm.</think>What is your email address?")
     episode.messages[-2]["content"] = "changed"
     episode.tools.clear()
@@ -179,6 +183,23 @@ def test_a_run_with_no_episode_plans_none_and_is_locked_until_its_source_closes(
         assert "in use by another" in cli.error("regrade", "run")
     assert (figures["conversations"]["planned"], figures["score"]) == (0, None)
     assert "0 passed, 0 graded, 0 planned" in cli("regrade", "run").out
+
+
+def test_a_task_played_less_often_than_another_lacks_no_trial(cli):
+    once = next(known for known in playback.known() if known.reward == 1)
+    with tautau.Episodes("shop@7", out=cli.folder / "run") as episodes:
+        played(episodes.reset(once.task_id), once.moves)
+        often = next(name for n in range(2) if (name := episodes.task_id(n)) != once.task_id)
+        for _ in range(3):
+            episodes.reset(often).stop()
+    cli("report", "run", "--must-pass", once.task_id, "--junit", "junit.xml")
+    cases = ElementTree.parse(cli.folder / "junit.xml").find("testsuite").attrib
+    assert (cases["tests"], cases["failures"], cases["errors"]) == ("4", "3", "0")
+    cli("export", "run", "run.csv")
+    rows = csv.DictReader((cli.folder / "run.csv").read_text().splitlines())
+    assert [row["passed"] for row in rows] == ["1", "0", "0", "0"]
+    grid = answer(Library([cli.folder]), "/runs/run/-/conversations", {}).body.decode()
+    assert "1/1" in grid and "0/3" in grid and "cell missing" not in grid
 
 
 def test_a_stream_is_private_if_any_of_its_businesses_is(cli):

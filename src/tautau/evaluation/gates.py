@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from tautau.errors import InputError, some_of
 from tautau.evaluation.compare import compare
 from tautau.evaluation.display import attempt_lines
-from tautau.evaluation.report import headline
+from tautau.evaluation.report import headline, planned_trials
 from tautau.runs.stats import succeeded
 from tautau.runs.store import Attempt, Store
 from tautau.world.data import Json
@@ -47,11 +47,13 @@ class Gates:
     def _tasks(self, store: Store) -> Iterator[tuple[str, bool, str]]:
         if not self.must_pass:
             return
-        trials, ids = range(store.about("settings")["num_trials"]), store.task_ids()
+        plan = planned_trials(store)
         passed = {(r.task_id, r.trial) for r in store.results() if succeeded(r.reward or 0)}
         for pattern in self.must_pass:
-            tasks = [pattern] if pattern in ids else [n for n in ids if fnmatchcase(n, pattern)]
-            failed = [name for name in tasks if any((name, n) not in passed for n in trials)]
+            tasks = [pattern] if pattern in plan else [n for n in plan if fnmatchcase(n, pattern)]
+            failed = [
+                task for task in tasks if any((task, n) not in passed for n in range(plan[task]))
+            ]
             if not tasks:
                 yield "must-pass", False, f"no task of this run matches {pattern}"
             elif failed:
@@ -95,10 +97,10 @@ def junit(store: Store, gates: Sequence[Json] = (), sealed: bool = False) -> byt
 
     With `sealed`, tasks are numbered, and nothing is quoted.
     """
-    domain, trials = store.about("domain")["name"], store.about("settings")["num_trials"]
+    domain = store.about("domain")["name"]
     latest, root = store.latest(), Element("testsuites", name="tautau")
     suite = SubElement(root, "testsuite", name=domain)
-    for number, task in enumerate(store.task_ids(), 1):
+    for number, (task, trials) in enumerate(planned_trials(store).items(), 1):
         for trial in range(trials):
             name = (f"task {number}" if sealed else task) + f" [trial {trial}]" * (trials > 1)
             case = SubElement(suite, "testcase", classname=domain, name=_xml(name))

@@ -1,6 +1,7 @@
 """A run's figures, from its store alone."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from statistics import fmean
@@ -21,13 +22,18 @@ def penalty_for(mean_credits: float, budget: float) -> float:
     return max(0.0, mean_credits / budget - 1)
 
 
+def planned_trials(store: Store, results: Sequence[Result] | None = None) -> dict[str, int]:
+    """How many of each task. Episodes had no plan but to be played."""
+    if store.about("kind") == EPISODES:
+        return Counter(each.task_id for each in (store.results() if results is None else results))
+    return dict.fromkeys(store.task_ids(), store.about("settings")["num_trials"])
+
+
 def headline(store: Store, results: Sequence[Result] | None = None) -> Json:
     """What was measured, and its score. It is quick however large the run is."""
     settings, engagement = store.about("settings"), store.about("engagement")
-    by_task = rewards_by_task(store.results() if results is None else results)
-    planned = len(store.task_ids()) * settings["num_trials"]
-    if store.about("kind") == EPISODES:  # they had no plan but to be played
-        planned = len(store.results())
+    results = store.results() if results is None else results
+    by_task, planned = rewards_by_task(results), sum(planned_trials(store, results).values())
     budget, penalty = engagement and engagement["budget"], None
     if budget and by_task:
         graded = (attempt for attempt in store.counted() if attempt.verdict)
@@ -91,7 +97,7 @@ def report(store: Store) -> Json:
         "rounds": None,
         "conversations": {
             **figures["conversations"],
-            "missing": _missing(store, results, settings["num_trials"]),
+            "missing": _missing(store, results),
             "without_strict": len(seen.credits) - len(seen.strict),
             "after_stop": seen.after_stop,
             "retried": seen.retried,
@@ -131,12 +137,11 @@ def _players(settings: Json, customers: str | None, engagement: Json | None) -> 
     }
 
 
-def _missing(store: Store, results: Sequence[Result], trials: int) -> list[Json]:
+def _missing(store: Store, results: Sequence[Result]) -> list[Json]:
     """The first of the planned trials that have no conversation at all."""
-    if store.about("kind") == EPISODES:
-        return []
     held = {(result.task_id, result.trial) for result in results}
-    planned = ((task, trial) for task in store.task_ids() for trial in range(trials))
+    plan = planned_trials(store, results)
+    planned = ((task, trial) for task, trials in plan.items() for trial in range(trials))
     lacking = islice((key for key in planned if key not in held), NAMED)
     return [{"task": task, "trial": trial} for task, trial in lacking]
 

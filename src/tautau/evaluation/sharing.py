@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tautau.domains.registry import PRIVATE
 from tautau.errors import InputError
+from tautau.evaluation.report import planned_trials
 from tautau.evaluation.tally import credits_of, total
 from tautau.files import appearing
 from tautau.runs.stats import succeeded
@@ -40,8 +41,7 @@ def as_csv(store: Store, diagnosis: Json | None, sealed: bool) -> bytes:
     latest, text = store.latest(), io.StringIO()
     writer = csv.DictWriter(text, COLUMNS)
     writer.writeheader()
-    trials = store.about("settings")["num_trials"]
-    for number, task in enumerate(store.task_ids(), 1):
+    for number, (task, trials) in enumerate(planned_trials(store).items(), 1):
         for trial in range(trials):
             row: Json = {"task": f"task {number}" if sealed else task, "trial": trial}
             if attempt := latest.get((task, trial)):

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from tautau.engagement.places import CONTROL, round_folder
-from tautau.evaluation.report import headline
+from tautau.evaluation.report import headline, planned_trials
 from tautau.evaluation.tally import total
 from tautau.runs.purse import bill_of
 from tautau.runs.stats import succeeded
@@ -25,7 +25,7 @@ def failed(store: Store) -> list[Attempt]:
 
 def is_whole(store: Store) -> bool:
     graded = sum(result.reward is not None for result in store.results())
-    return bool(graded == len(store.task_ids()) * store.about("settings")["num_trials"])
+    return graded == sum(planned_trials(store).values())
 
 
 def is_finished(first: Store) -> bool:

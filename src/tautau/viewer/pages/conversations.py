@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from tautau.evaluation.report import result_of
+from tautau.evaluation.report import planned_trials, result_of
 from tautau.evaluation.tally import credits_of, total
 from tautau.runs.stats import succeeded
 from tautau.runs.store import Attempt, Result, Store
@@ -59,14 +59,14 @@ def state_of(result: Result | None) -> str:
 
 def rows_of(store: Store, results: Sequence[Result]) -> list[Row]:
     held = {(result.task_id, result.trial): result for result in results}
-    trials = range(store.about("settings")["num_trials"])
-    return [Row(task, [held.get((task, n)) for n in trials]) for task in store.task_ids()]
+    plan = planned_trials(store, results).items()
+    return [Row(task, [held.get((task, n)) for n in range(trials)]) for task, trials in plan]
 
 
 def grid(visit: Visit) -> Json:
     store, words = visit.store, visit.get("q")
     rows = rows_of(store, visit.run.results)
-    trials = len(rows[0].cells) if rows else 1
+    trials = max((len(row.cells) for row in rows), default=1)
     if request := visit.get("request"):
         rows = [row for row in rows if row.task.rpartition("-")[0] == request]
     if words:

@@ -1,9 +1,12 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from tautau.engagement.suites.study import pooled_change, pooled_score
+from tautau.grading.verdict import Verdict
+from tautau.runs.store import Store
 from tests.diagnosing import resting_on
 
 
@@ -18,6 +21,16 @@ def test_builds_share_one_private_seed_and_a_study_resumes(cli):
     assert "tautau resume study" in cli("report", "study", status=1).out
     assert "between builds" in cli("resume", "study").out
     assert cli.json("compare", "study/build-1", "study/build-2")["paired"] == 2
+
+
+def test_a_build_that_is_partly_graded_is_no_part_of_the_score(cli):
+    cli("build", "shop@7", "--builder", "idle", "--num-tasks", 2, "--builds", 2, "--out", "study")
+    with Store.open(cli.folder / "study/build-2", write=True) as store:
+        lucky, ungraded = store.attempts()
+        store.update(replace(lucky, verdict=Verdict(None, 1.0)))
+        store.update(replace(ungraded, verdict=None))
+    found = cli.json("report", "study", status=1)
+    assert (found["score"], found["builds"]["whole"], len(found["arms"][0]["runs"])) == (0, 1, 1)
 
 
 def test_ablate_turns_off_one_lever_at_a_time(cli, shop):

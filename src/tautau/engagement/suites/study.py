@@ -13,7 +13,7 @@ from tautau.engagement.engagement import EVIDENCE_LEVERS, Engagement
 from tautau.engagement.places import STUDY_FILE
 from tautau.engagement.scoring.score import Seal
 from tautau.engagement.suites.jobs import Job
-from tautau.engagement.upkeep.figures import is_finished
+from tautau.engagement.upkeep.figures import is_finished, is_whole
 from tautau.errors import InputError, unknown
 from tautau.evaluation.report import headline, rewards_by_task
 from tautau.evaluation.settings import Settings
@@ -130,12 +130,14 @@ def study_report(folder: Path) -> Json:
 
 
 def _built(folder: Path, study: Study, arm: str) -> Iterator[Build]:
-    def figures(store: Store) -> Build:
+    """Only those that are wholly graded: builds are pooled on the tasks that they all have."""
+
+    def figures(store: Store) -> Build | None:
         results = store.results()
-        return headline(store, results), rewards_by_task(results)
+        return (headline(store, results), rewards_by_task(results)) if is_whole(store) else None
 
     builds = (study.job(arm, number).ask(folder, figures) for number in range(study.builds))
-    return (build for build in builds if build and build[0]["score"] is not None)
+    return filter(None, builds)
 
 
 def pooled_score(builds: Sequence[Build]) -> Json:

@@ -85,7 +85,10 @@ def _test(kit: Path, options: argparse.Namespace) -> int:
     files = [file for path in paths for file in (_scenarios(path) if path.is_dir() else [path])]
     contents = {str(file): base64.b64encode(file.read_bytes()).decode() for file in files}
     with _call_back(kit, "test", {"files": contents}) as reply:
-        return _print_results(reply["results"], options)
+        status = _print_results(reply["results"], options)
+        if not_run := reply["not_run"]:
+            print(f"{not_run} not run: the build may pay for no more tests.", file=sys.stderr)
+        return status or int(not_run > 0)
 
 
 def _print_results(results: list[dict[str, Any]], options: argparse.Namespace) -> int:

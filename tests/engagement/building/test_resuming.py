@@ -7,6 +7,8 @@ import sys
 import time
 from pathlib import Path
 
+from tautau.engagement.building.scenarios import MOST_PAID_SCENARIOS
+from tautau.runs.store import Store
 from tautau.sandbox import scratch
 from tests import scripted_model
 from tests.engagement.building.test_build import TALKER
@@ -96,6 +98,27 @@ def test_a_build_stops_when_the_clients_key_is_refused(cli, sandbox, serve):
         status=1,
     )
     assert "The key has expired" in ended.err and not (cli.folder / "run/submission").exists()
+
+
+def test_the_limit_on_paid_tests_holds_across_a_resume_and_within_a_batch(cli, sandbox, serve):
+    server = serve(lambda _: "###STOP###")
+    model = {"api_base": server.url, "input_cost_per_token": 0, "output_cost_per_token": 0.01}
+    scenarios = json.dumps([{"instructions": "Leave."}] * 3)
+    test = "./kit test >> workspace/said 2>&1; echo status $? >> workspace/said"
+    command = f"echo '{scenarios}' > workspace/scenarios/example.json; {test}; {test}"
+    cli(
+        *("build", "shop@7", "--builder", "command", "--num-tasks", 1, "--max-concurrency", 1),
+        *("--builder-args", json.dumps({"command": command}), "--max-cost", 2, "--out", "run"),
+        *("--user-llm", "openai/customer", "--user-llm-args", json.dumps(model)),
+        status=1,
+    )
+    with Store.open(cli.folder / "run", write=True) as store:
+        assert store.about("paid_scenarios") == 2
+        store.note("paid_scenarios", MOST_PAID_SCENARIOS - 1)
+    assert cli.json("resume", "run", "--max-cost", 50)["build"]["scenarios"] == 3
+    said = (cli.folder / "run/submission/said").read_text()
+    assert "2 not run" in said and "status 0" not in said
+    assert f"has had its {MOST_PAID_SCENARIOS} tests" in said
 
 
 def test_a_job_with_no_sandbox_ends_with_its_host_too():

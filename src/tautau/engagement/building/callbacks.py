@@ -47,7 +47,8 @@ class Callbacks:
         self._workspace, self._submission = store.folder / WORKSPACE, store.folder / SUBMISSION
         self.samples = rig.domain.samples()
         self._testing, self._asking = asyncio.Lock(), asyncio.Lock()
-        self._paid, self._spent = 0, list[Usage]()
+        self._paid: int = store.about("paid_scenarios") or 0
+        self._spent: list[Usage] = []
         self._start_afresh()
         caller = Caller(client, settings.client, "client", self._spent) if settings.client else None
         self._interview = Interview(rig.levers, caller)
@@ -157,16 +158,22 @@ class Callbacks:
                 scenarios[index], agent, domain, tables, self._settings, self._client
             )
             self.scenarios_run += 1
-            self._paid += bool(usage)
-            for each in usage:
-                self._store.spend(replace(each, role="builder's tests"))
-            return not self.submitted.is_set() and (not usage or self._meter.may_spend())
+            return (not usage or self._pay(usage)) and not self.submitted.is_set()
 
         async with self._frozen() as agent:
             if self._paid >= MOST_PAID_SCENARIOS:
                 raise InputError(f"This build has had its {MOST_PAID_SCENARIOS} tests with models.")
             await run_all(range(len(scenarios)), work, self._settings.max_concurrency)
-        return {"results": [results[index] for index in sorted(results)]}
+        not_run = len(scenarios) - len(results)
+        return {"not_run": not_run, "results": [results[index] for index in sorted(results)]}
+
+    def _pay(self, usage: list[Usage]) -> bool:
+        """For one scenario. Says whether the build may pay for another."""
+        for each in usage:
+            self._store.spend(replace(each, role="builder's tests"))
+        self._paid += 1
+        self._store.note("paid_scenarios", self._paid)
+        return self._meter.may_spend() and self._paid < MOST_PAID_SCENARIOS
 
     def _scenarios(self, files: dict[str, str]) -> list[Scenario]:
         scenarios: list[Scenario] = []
